@@ -1,0 +1,46 @@
+const OURS = '^(core|config|host|plugins)/';
+
+const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
+
+module.exports = {
+  forbidden: [
+    forbid('no-cycles', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
+    forbid('no-unresolved', {}, { couldNotResolve: true }),
+    forbid('core-imports-only-itself', { path: '^core/' }, { path: '^(config|host|plugins)/' }),
+    forbid('config-imports-only-core', { path: '^config/' }, { path: '^(host|plugins)/' }),
+    forbid(
+      'contracts-import-only-core',
+      { path: '^host/contracts/' },
+      { path: OURS, pathNot: '^(core|host/contracts)/' },
+    ),
+    forbid(
+      'contracts-reach-no-store-or-net',
+      { path: '^host/contracts/' },
+      { path: '^core/(store|net)/', reachable: true },
+    ),
+    forbid(
+      'runtime-imports-no-service-or-door',
+      { path: '^host/runtime/' },
+      { path: '^host/', pathNot: '^host/(contracts|runtime)/' },
+    ),
+    forbid('services-import-no-door', { path: '^host/services/' }, { path: '^host/(cli|http|sdk|dashboard)/' }),
+    forbid('host-imports-no-plugin', { path: '^host/' }, { path: '^plugins/' }),
+    forbid(
+      'plugins-import-only-the-public-entry',
+      { path: '^plugins/([^/]+)/' },
+      { path: OURS, pathNot: ['^plugins/$1/', '^host/contracts/index\\.ts$'] },
+    ),
+    forbid('plugins-use-no-host-library', { path: '^plugins/' }, { path: 'node_modules/(koa|@koa|knex|tsyringe)/' }),
+    forbid('sql-stays-in-the-store', { pathNot: '^core/store/' }, { path: 'node_modules/(knex|better-sqlite3|pg)/' }),
+  ],
+  options: {
+    doNotFollow: { path: 'node_modules' },
+    tsPreCompilationDeps: true,
+    tsConfig: { fileName: 'tsconfig.json' },
+    enhancedResolveOptions: {
+      exportsFields: ['exports'],
+      conditionNames: ['svc-source', 'import', 'require', 'node', 'default', 'types'],
+      mainFields: ['main', 'types'],
+    },
+  },
+};

@@ -1,0 +1,98 @@
+/** Worst first. */
+export const SEVERITIES = ['critical', 'high', 'medium', 'low', 'info'] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+export const CATEGORIES = [
+  'suspicious_command',
+  'known_malware',
+  'data_exfiltration',
+  'obfuscated_command',
+  'prompt_injection',
+  'social_engineering',
+  'credential_exposure',
+  'persistence',
+  'malicious_url',
+  'suspicious_dependency',
+  'typosquatting',
+  'security_disablement',
+  'destructive_action',
+  'financial_fraud',
+  'detection_evasion',
+] as const;
+export type Category = (typeof CATEGORIES)[number];
+
+/** `<PREFIX>-<AREA>-<NNN>` */
+export const RULE_ID = /^[A-Z][A-Z0-9]*-[A-Z][A-Z0-9]*-\d{3}$/;
+
+/** What a layer says about one of its rules. Its findings take their defaults from here. */
+export interface Rule {
+  readonly id: string;
+  readonly title: string;
+  /** Why it matters. */
+  readonly description: string;
+  /** What to do about it. */
+  readonly remediation: string;
+  readonly severity: Severity;
+  readonly category: Category;
+  /** From 0 to 1. */
+  readonly confidence: number;
+  /** Entries of public catalogues, such as `MITRE ATT&CK T1105`. */
+  readonly references?: readonly string[];
+}
+
+/** One link of a chain, such as the read that precedes a send. */
+export interface FindingStep {
+  readonly file: string;
+  readonly line: number;
+  readonly action: string;
+}
+
+/** JSON values only. The named keys mean something to the score and the reports. */
+export interface FindingMetadata {
+  readonly steps?: readonly FindingStep[];
+  /** The known indicator behind the finding. All such findings count as one in the score. */
+  readonly indicator?: string;
+  /** How the matched text was concealed, outermost first. The evidence is the decoded text. */
+  readonly encodings?: readonly string[];
+  /** What raised or lowered the confidence, in words for the report. */
+  readonly context?: readonly string[];
+  readonly campaign?: string | null;
+  readonly signature_id?: string;
+  readonly [key: string]: unknown;
+}
+
+/** What a layer reports. The host completes it from the rule, and masks and shortens its text. */
+export interface FindingDraft {
+  readonly rule_id: string;
+  readonly file: string;
+  /** 1-based. */
+  readonly line: number;
+  /** The whole matched text: it makes the fingerprint, and the evidence unless that is given. */
+  readonly matched: string;
+  readonly evidence?: readonly string[];
+  readonly title?: string;
+  readonly description?: string;
+  readonly severity?: Severity;
+  readonly category?: Category;
+  readonly confidence?: number;
+  readonly metadata?: FindingMetadata;
+}
+
+export interface Finding {
+  /** `<rule_id>-L<line>`, unique within a file. */
+  readonly id: string;
+  readonly rule_id: string;
+  readonly title: string;
+  readonly description: string;
+  readonly severity: Severity;
+  readonly confidence: number;
+  readonly category: Category;
+  readonly detector_layer: string;
+  readonly evidence: readonly string[];
+  readonly file: string;
+  readonly line_start: number;
+  /** Of the rule, the file and the matched text: it survives moved lines and no edit. */
+  readonly fingerprint: string;
+  readonly remediation: string;
+  readonly metadata: FindingMetadata;
+}

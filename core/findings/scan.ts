@@ -1,0 +1,57 @@
+import type { Indicator } from '../text/indicator.js';
+import type { Finding, Severity } from './finding.js';
+import type { Verdict } from './verdict.js';
+
+/** What a skill can do, whether or not that is a threat. Each list is sorted and has no repeats. */
+export interface Capabilities {
+  readonly hosts: readonly string[];
+  readonly secrets: readonly string[];
+  readonly programs: readonly string[];
+  readonly writes: readonly string[];
+  /** What runs without being asked for: hooks, install scripts and the like. */
+  readonly autoruns: readonly string[];
+}
+
+export interface LayerCoverage {
+  readonly id: string;
+  readonly status: 'ran' | 'skipped' | 'failed';
+  readonly reason: string | null;
+}
+
+export interface Coverage {
+  /** False when a layer failed, or something that an agent could read or run was not read. */
+  readonly complete: boolean;
+  /** How many files were read. */
+  readonly files: number;
+  readonly unread: readonly { readonly file: string; readonly reason: string }[];
+  readonly layers: readonly LayerCoverage[];
+}
+
+/** A verdict holds for as long as the content and both of these stay the same. */
+export interface Revisions {
+  readonly rules: string;
+  readonly intelligence: string;
+}
+
+/** Everything known about one finished scan. `scanResult` gives the form that is published. */
+export interface Scan {
+  readonly scan_id: string;
+  readonly target: string;
+  readonly status: 'completed';
+  readonly verdict: Verdict;
+  readonly risk_score: number;
+  readonly overall_severity: Severity;
+  /** Strongest first. */
+  readonly findings: readonly Finding[];
+  readonly skill_name: string | null;
+  readonly skill_author: string | null;
+  readonly content_hash: string;
+  readonly revisions: Revisions;
+  readonly capabilities: Capabilities;
+  readonly coverage: Coverage;
+  readonly indicators: readonly Indicator[];
+  readonly file_hashes: readonly { readonly file: string; readonly sha256: string }[];
+  /** Epoch milliseconds. */
+  readonly created_at: number;
+  readonly duration_ms: number;
+}

@@ -1,0 +1,56 @@
+/** What a file holds, judged by its bytes and never by its name. */
+export type ContentType =
+  'text' | 'image' | 'font' | 'media' | 'pdf' | 'archive' | 'office' | 'executable' | 'bytecode' | 'binary';
+
+export interface SkillFile {
+  /** Inside the skill, with `/`. A member of a bundled archive or Office file is `tools.zip!/run.sh`. */
+  readonly path: string;
+  readonly bytes: Uint8Array;
+  readonly sha256: string;
+  readonly type: ContentType;
+}
+
+export type UnreadCause =
+  'limit' | 'encrypted' | 'unsupported' | 'unreadable' | 'link' | 'special' | 'excluded' | 'git';
+
+export interface UnreadFile {
+  readonly file: string;
+  readonly cause: UnreadCause;
+  /** For people. It names the setting when a limit is the cause. */
+  readonly reason: string;
+  /** Whether an agent could read or run something here that the scan did not see. */
+  readonly gap: boolean;
+}
+
+/** A link, or an archive entry's name, that points out of the skill. It is never followed. */
+export interface Escape {
+  readonly file: string;
+  readonly kind: 'link' | 'archive-path';
+  readonly destination: string;
+}
+
+export interface Frontmatter {
+  /** `invalid` means that `fields` holds only what could be recovered line by line. */
+  readonly status: 'valid' | 'invalid' | 'missing';
+  readonly fields: Readonly<Record<string, unknown>>;
+}
+
+/** Plain data, so that it crosses to a worker thread unchanged. */
+export interface Skill {
+  /** Where it came from, as the user named it. */
+  readonly target: string;
+  /** An agent plugin's own files and a loose command or agent file are scanned as a skill is. */
+  readonly kind: 'skill' | 'plugin' | 'command' | 'file';
+  /** The path of the file that the agent loads first, if there is one and it was read. */
+  readonly entry: string | null;
+  readonly name: string | null;
+  readonly author: string | null;
+  readonly description: string | null;
+  readonly frontmatter: Frontmatter;
+  /** In path order. */
+  readonly files: readonly SkillFile[];
+  readonly unread: readonly UnreadFile[];
+  readonly escapes: readonly Escape[];
+  /** SHA-256 over the paths and contents: the same from a folder, an archive or a request. */
+  readonly contentHash: string;
+}

@@ -1,0 +1,13 @@
+export const INDICATOR_TYPES = ['ip', 'domain', 'url', 'hash', 'email'] as const;
+export type IndicatorType = (typeof INDICATOR_TYPES)[number];
+
+/** An address or hash that a skill names. */
+export interface Indicator {
+  readonly type: IndicatorType;
+  /** Refanged and in canonical form. */
+  readonly value: string;
+  readonly file: string;
+  readonly line: number;
+  /** Only talked about, as in a warning or a block list, and not put to use. */
+  readonly mentioned?: boolean;
+}

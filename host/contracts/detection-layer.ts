@@ -1,0 +1,43 @@
+import type { Finding, FindingDraft, Rule } from '../../core/findings/finding.js';
+import type { Capabilities } from '../../core/findings/scan.js';
+import type { Skill } from '../../core/skill/skill.js';
+import type { SkillDocument } from '../../core/text/document.js';
+import type { Indicator } from '../../core/text/indicator.js';
+
+export interface LayerInput {
+  readonly skill: Skill;
+  /** One for each file. Their views are computed on first use and shared between layers. */
+  readonly documents: readonly SkillDocument[];
+  /** What the layers before this one found. */
+  readonly findings: readonly Finding[];
+  readonly indicators: readonly Indicator[];
+  readonly capabilities: Capabilities;
+  readonly score: number;
+  /** Aborted when the layer's time is up. */
+  readonly signal: AbortSignal;
+}
+
+export interface LayerReport {
+  readonly findings?: readonly FindingDraft[];
+  readonly indicators?: readonly Indicator[];
+  readonly capabilities?: Partial<Capabilities>;
+  /** Files that the layer could not examine in full. They make the scan incomplete. */
+  readonly unread?: readonly { readonly file: string; readonly reason: string }[];
+  /** Shown beside the layer in the scan's coverage. */
+  readonly note?: string;
+}
+
+export interface LayerSkip {
+  /** Why the layer had nothing to do. A skipped layer leaves the scan complete. */
+  readonly skipped: string;
+}
+
+export type LayerOutput = LayerReport | LayerSkip;
+
+export interface DetectionLayer {
+  /** Every rule that its findings name. */
+  readonly rules: readonly Rule[];
+  /** Anything besides `rules` that changes its findings, such as the version of its patterns. */
+  readonly revision?: string;
+  scan(input: LayerInput): LayerOutput | Promise<LayerOutput>;
+}

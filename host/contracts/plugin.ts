@@ -1,0 +1,53 @@
+import type { Intelligence } from '../../core/intel/intelligence.js';
+import type { DetectionLayer } from './detection-layer.js';
+import type { Exporter } from './exporter.js';
+import type { IntelImporter } from './intel-importer.js';
+import type { Notifier } from './notifier.js';
+import type { Scheduler } from './scheduler.js';
+import type { SkillRegistry } from './skill-registry.js';
+
+/** Raised only by a change that a plugin written for the earlier number could not survive. */
+export const CONTRACT_VERSION = 1;
+
+export type Logger = Readonly<
+  Record<'debug' | 'info' | 'warn' | 'error', (message: string, fields?: Readonly<Record<string, unknown>>) => void>
+>;
+
+export type PluginOptions = Readonly<Record<string, unknown>>;
+
+export interface PluginContext<Options = PluginOptions> {
+  /** Checked against the plugin's schema, with its defaults filled in. */
+  readonly options: Options;
+  readonly logger: Logger;
+  readonly intelligence: Intelligence;
+}
+
+export interface Provider<Provided, Options = PluginOptions> {
+  /** What users call it. A later plugin that provides the same id replaces the earlier one's. */
+  readonly id: string;
+  /** Imports the code and builds the thing. It may be called once on each thread, and has no side effect. */
+  create(context: PluginContext<Options>): Provided | Promise<Provided>;
+}
+
+export interface LayerProvider<Options = PluginOptions> extends Provider<DetectionLayer, Options> {
+  /** Lower runs first. The built-in layers stand at 100, 200, 300 and 400. */
+  readonly order: number;
+  /** A network layer waits on the main thread and is skipped offline. Any other runs on a worker. */
+  readonly network?: boolean;
+}
+
+/** The default export of a plugin's module: light, because every command loads it. */
+export interface Plugin<Options = PluginOptions> {
+  readonly name: string;
+  /** The `CONTRACT_VERSION` that it was written for. */
+  readonly contract: number;
+  readonly description?: string;
+  /** A JSON Schema for its options. Without one it takes none. */
+  readonly options?: Readonly<Record<string, unknown>>;
+  readonly layers?: readonly LayerProvider<Options>[];
+  readonly importers?: readonly Provider<IntelImporter, Options>[];
+  readonly exporters?: readonly Provider<Exporter, Options>[];
+  readonly notifiers?: readonly Provider<Notifier, Options>[];
+  readonly schedulers?: readonly Provider<Scheduler, Options>[];
+  readonly registries?: readonly Provider<SkillRegistry, Options>[];
+}
