@@ -11,3 +11,6 @@ export interface Indicator {
   /** Only talked about, as in a warning or a block list, and not put to use. */
   readonly mentioned?: boolean;
 }
+
+/** The most that are taken from one text. A file that reaches this was not examined in full. */
+export const MAX_INDICATORS = 100_000;

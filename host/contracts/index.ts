@@ -10,6 +10,8 @@ export * from '../../core/intel/model.js';
 export type * from '../../core/skill/skill.js';
 export { decodeBytes } from '../../core/text/decode-bytes.js';
 export type { SkillDocument } from '../../core/text/document.js';
+export * from '../../core/text/extract-indicators.js';
+export { type HostKind, hostKind, hostOf, isSharedHost, siteOf } from '../../core/text/hosts.js';
 export * from '../../core/text/indicator.js';
 export type * from '../../core/text/view.js';
 export type * from './detection-layer.js';

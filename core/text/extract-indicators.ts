@@ -1,0 +1,75 @@
+import { findAddresses, type Report } from './find-addresses.js';
+import { type IndicatorType, MAX_INDICATORS } from './indicator.js';
+import { refang } from './refang.js';
+
+export interface ExtractedIndicator {
+  readonly type: IndicatorType;
+  /** Refanged and in canonical form. */
+  readonly value: string;
+  /** Where it begins in the text as given. */
+  readonly offset: number;
+  readonly defanged: boolean;
+}
+
+/** Text is read a window at a time, so that memory does not grow with a file. */
+const WINDOW = 1 << 20;
+/** More than the longest address, so that none is cut by a window's edge. */
+const OVERLAP = 1 << 13;
+
+const HASH_LENGTHS = new Set([32, 40, 64]);
+const SHORTEST_HASH = 32;
+
+/**
+ * The URLs, hosts, email addresses and hashes in a text, in order, and at most `MAX_INDICATORS` of them.
+ * A URL or an email address also gives its host. What one line repeats is given once.
+ */
+export function extractIndicators(text: string): ExtractedIndicator[] {
+  const indicators: ExtractedIndicator[] = [];
+  const onLine = new Set<string>();
+  let lineEnd = -1;
+  for (let start = 0; start < text.length; start += WINDOW) {
+    for (const indicator of readWindow(text, start)) {
+      if (indicator.offset > lineEnd) {
+        const newline = text.indexOf('\n', indicator.offset);
+        lineEnd = newline === -1 ? text.length : newline;
+        onLine.clear();
+      }
+      const key = indicator.defanged ? ` ${indicator.value}` : indicator.value;
+      if (onLine.has(key)) continue;
+      onLine.add(key);
+      if (indicators.push(indicator) === MAX_INDICATORS) return indicators;
+    }
+  }
+  return indicators;
+}
+
+function readWindow(text: string, start: number): ExtractedIndicator[] {
+  const base = Math.max(0, start - OVERLAP);
+  const source = refang(text.slice(base, start + WINDOW + OVERLAP));
+  const found: ExtractedIndicator[] = [];
+  const report: Report = (type, value, at, defanged) => {
+    const offset = base + source.sourceOffset(at);
+    if (offset >= start && offset < start + WINDOW) found.push({ type, value, offset, defanged });
+  };
+  findAddresses(source, report);
+  findHashes(source.text, report);
+  return found.sort((a, b) => a.offset - b.offset);
+}
+
+/** Any hash covers one of every 32 positions, so only those are tried. */
+function findHashes(text: string, report: Report): void {
+  for (let probe = SHORTEST_HASH - 1; probe < text.length; probe += SHORTEST_HASH) {
+    if (!isHexDigit(text.charCodeAt(probe))) continue;
+    let start = probe;
+    while (start > 0 && isHexDigit(text.charCodeAt(start - 1))) start--;
+    while (probe < text.length && isHexDigit(text.charCodeAt(probe))) probe++;
+    if (!HASH_LENGTHS.has(probe - start) || /[a-z]/i.test(text.charAt(start - 1) + text.charAt(probe))) continue;
+    const digits = text.slice(start, probe).toLowerCase();
+    if (/[a-f]/.test(digits)) report('hash', digits, start, false);
+  }
+}
+
+function isHexDigit(code: number): boolean {
+  const lower = code | 0x20;
+  return (code >= 0x30 && code <= 0x39) || (lower >= 0x61 && lower <= 0x66);
+}
