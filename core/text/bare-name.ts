@@ -1,4 +1,4 @@
-import { parse } from 'tldts';
+import { tldts } from './address-libraries.js';
 import { isListedService } from './hosts.js';
 
 const endings = (list: string) => new Set(list.trim().split(/\s+/));
@@ -8,30 +8,28 @@ const SPECIAL_USE = endings('onion example invalid test local internal');
 /** Top-level domains that far more often end the name of a file. */
 const FILE_ENDINGS = endings(`
   md py sh rs pl pm ps so zip mov java tf ml mk am ac in sc st mm cr el gd sv ms bz cab pub map mo po nu
-  next prod properties new save test local`);
+  cc cu nc gb bw dot next prod properties new save test local`);
 
 /** Top-level domains that far more often name a property in code. */
 const PROPERTY_ENDINGS = endings(`
-  id name data is as at to do it no be by my us me ad al ar es fm im ls lt ne re si sk va ws
-  app dev run info page email style video audio media search host date day group link live now open show
-  store stream target total post read call click events services tools world zone center global
-  select session security software support systems team work report review reviews status storage network
-  fail final foo bar box build channel chat city codes company computer contact country download
-  earth exchange express family film fit free help home hot how law lease life like market menu meet mobile
-  money movie music news one phone photo photos pin place play plus press promo property safe sale
-  schema school secure shell shop site skin social solutions space spot tab tax top trade training
-  travel trust tube video watch weather website wiki win book bot broker business cloud compare credit
-  delivery design direct directory discount domains drive energy engineering finance game games green
-  health image industries internal int jobs kids land limited living loan moe parts pay pid ping pro
-  red rest room run science seek song studio study surf talk tech today vision vote active android
-  apple author aws azure black blue blog buy camera cards care case cash circle clinic club coupon
-  deal docs dot fast fan feedback football gift gold google graphics guide here house inc lat
-  legal man management marketing med microsoft navy office partners party prime productions rent
-  restaurant sap sas server sport tickets tips university ventures works yahoo you youtube amazon
-  chrome audi cam car cars cool food frontier hair joy new ren rip style abc aaa auto band bank best bid
-  bio college community dad deals education exposed farm fish flights holdings hotel institute
-  pictures place progressive protection recipes reliance repair sharp silk smart star tel tienda
-  cc cx cy dj gl gs mx tz tr tt ts py ph pk pt rw sa sb sd se sl sm sr ss sx sy td th tl`);
+  aaa abc actor ad ads al amazon android app apple ar as at audi audio author auto aws az azure band bank bar be
+  best bg bid bio black blog blue book bot box broker build business buy by call cam camera car cards care cars case
+  cash cat cd center channel chat chrome ci circle city click clinic cloud club cm codes college community company
+  compare computer contact cool country coupon credit crs cv cx cy dad data date day dds deal deals degree delivery
+  delta design dev direct directory discount dj do docs domains dot download drive earth education email energy
+  engineering es events exchange exposed express fail family fan farm fast feedback film final finance fish fit
+  flights fm foo food football free frontier game games gift gl global gold google got graphics green group gs guide
+  hair health help here holdings host hot hotel house how id im inc industries info ink institute int internal is it
+  jobs joy kids kitchen km land lat law lease legal life like limited link live living loan ls lt man management
+  market marketing markets me med media meet menu microsoft mint mobile moe money movie music mx my na name navy ne
+  network new news no now office one open orange origins page partners parts party pay ph phone photo photos
+  pictures pid pin ping pk place play plus post press prime pro productions prof progressive promo property
+  protection pt re read recipes red reliance ren rent repair report rest restaurant review reviews rip room rsvp run
+  rw sa safe sale sap sas sb school science sd se search secure security seek select services sharp shell shop show
+  si silk site sk skin sl sm smart social software solutions song space sport spot sr ss star storage store stream
+  studio study style support surf sx sy systems sz tab talk target tax td team tech tel th tickets tips tl to today
+  tools top total tr trade training travel trust tt tube tz university us va ventures video vision vote watch
+  weather web website wiki win windows work works world ws yahoo you youtube zero zone`);
 
 const RECEIVER = /^(?:self|this|cls|window|document|process|console|props|args|config|settings|os|sys|java)\./;
 const SAMPLE_FILE = /(?:^|\.)(?:env|json|ya?ml|toml|ini|conf|config)\.example$/;
@@ -46,7 +44,7 @@ export function isTopLevelDomain(label: string): boolean {
   let known = topLevel.get(label);
   if (known === undefined) {
     const lower = label.toLowerCase();
-    known = SPECIAL_USE.has(lower) || parse(`a.${lower}`, { extractHostname: false }).isIcann === true;
+    known = SPECIAL_USE.has(lower) || tldts().parse(`a.${lower}`, { extractHostname: false }).isIcann === true;
     if (topLevel.size < MAX_REMEMBERED) topLevel.set(label, known);
   }
   return known;
@@ -69,7 +67,7 @@ export function readsAsHost(name: string, before: string, after: string): boolea
   if (hasPath) return true;
   if (RECEIVER.test(host) && ending !== 'com') return false;
   if (SAMPLE_FILE.test(host)) return false;
-  if (ending.length === 3 && ['com', 'net', 'org'].includes(ending)) return true;
+  if (['com', 'net', 'org'].includes(ending)) return true;
   if (CAMEL_CASE.test(name) || /(?<!\*)\.$/.test(before)) return false;
   // A hyphen cannot be part of an identifier.
   return !PROPERTY_ENDINGS.has(ending) || (!inPath && (host.includes('-') || /^:\d{2,5}\b/.test(after)));

@@ -1,5 +1,4 @@
-import ipaddr from 'ipaddr.js';
-import { getDomain, getPublicSuffix } from 'tldts';
+import { ipaddr, tldts } from './address-libraries.js';
 import { CHAT_HOOKS, PUBLISHING_SITES, SERVICES } from './host-lists.js';
 
 type ServiceKind = keyof typeof SERVICES;
@@ -27,7 +26,7 @@ export function parseAddress(urlOrHost: string): URL | null {
   const rest = address.replace(SCHEME, '');
   // `file:///etc` has no host, though the parser would take `etc` for one.
   if (rest.startsWith('/')) return null;
-  return URL.parse(`${scheme}://${rest.includes(':') && ipaddr.IPv6.isValid(rest) ? `[${rest}]` : rest}`);
+  return URL.parse(`${scheme}://${rest.includes(':') && ipaddr().IPv6.isValid(rest) ? `[${rest}]` : rest}`);
 }
 
 /** In lower case and punycode, with no brackets or final dot. An IPv4 address, however spelled, is dotted decimal. */
@@ -37,7 +36,7 @@ export function hostOf(urlOrHost: string): string | null {
 }
 
 export function hostOfUrl({ hostname }: URL): string {
-  if (hostname.startsWith('[')) return ipaddr.process(hostname.slice(1, -1)).toString();
+  if (hostname.startsWith('[')) return ipaddr().process(hostname.slice(1, -1)).toString();
   return hostname.endsWith('.') ? hostname.slice(0, -1) : hostname;
 }
 
@@ -57,7 +56,7 @@ export function hostKind(urlOrHost: string): HostKind {
   const url = parseAddress(urlOrHost);
   if (!url) return 'ordinary';
   const host = hostOfUrl(url);
-  if (isAddressLiteral(host)) return LOCAL_RANGES.has(ipaddr.parse(host).range()) ? 'local' : 'bare-ip';
+  if (isAddressLiteral(host)) return LOCAL_RANGES.has(ipaddr().parse(host).range()) ? 'local' : 'bare-ip';
   if (LOCAL_NAME.test(host)) return 'local';
   if (host.endsWith('.onion')) return 'onion';
   for (const domain of enclosingDomains(host)) {
@@ -79,7 +78,7 @@ export function siteOf(urlOrHost: string): string | null {
   const domains = enclosingDomains(host);
   const service = domains.findIndex((domain) => LETS_SUBDOMAINS.has(SERVICE_KINDS.get(domain)));
   const rented = domains[service - 1] ?? '';
-  const registered = getDomain(host, SUFFIX_OPTIONS);
+  const registered = tldts().getDomain(host, SUFFIX_OPTIONS);
   return rented.length > (registered?.length ?? 0) ? rented : registered;
 }
 
@@ -87,7 +86,7 @@ export function siteOf(urlOrHost: string): string | null {
 export function isSharedHost(urlOrHost: string): boolean {
   const host = hostOf(urlOrHost)?.replace(/^www\.(?=.*\.)/, '');
   if (host === undefined || isAddressLiteral(host)) return false;
-  if (SHARED.has(host) || getPublicSuffix(host, SUFFIX_OPTIONS) === host) return true;
+  if (SHARED.has(host) || tldts().getPublicSuffix(host, SUFFIX_OPTIONS) === host) return true;
   const service = enclosingDomains(host).find((domain) => SHARED.has(domain));
   return service !== undefined && !LETS_SUBDOMAINS.has(SERVICE_KINDS.get(service));
 }

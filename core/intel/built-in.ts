@@ -1,0 +1,39 @@
+import { createHash } from 'node:crypto';
+import type { Indicator } from '../text/indicator.js';
+import type { Attributed, Intelligence } from './intelligence.js';
+import { lookupKeys, signatureKey } from './keys.js';
+import type { Signature } from './model.js';
+import { REPORTED_UNTIL } from './reported-campaigns.js';
+import { SEED } from './seed.js';
+
+function attributed<T extends { readonly campaign_id: string | null }>(record: T): Attributed<T> {
+  return { ...record, campaign: SEED.campaigns.find(({ id }) => id === record.campaign_id)?.name ?? null };
+}
+
+let byKey: ReadonlyMap<string | null, Attributed<Signature>> | undefined;
+
+/** Every seeded signature is an indicator, with a key of its own. */
+function seededUnder(keys: readonly string[]): Attributed<Signature>[] {
+  byKey ??= new Map(SEED.signatures.map((signature) => [signatureKey(signature), attributed(signature)]));
+  return keys.flatMap((key) => byKey?.get(key) ?? []);
+}
+
+/** The seed, for scans that have no database. */
+export function builtInIntelligence(): Intelligence {
+  const id = createHash('sha256').update(JSON.stringify(SEED)).digest('hex').slice(0, 12);
+  return {
+    revision: async () => ({ id, source: 'built-in', updated_at: REPORTED_UNTIL }),
+    lookup: async (keys) => seededUnder([...new Set(keys)]),
+    patterns: async () => [],
+    publishers: async (handles) =>
+      SEED.publishers.filter(({ handle }) => handles.some((asked) => asked.toLowerCase() === handle)).map(attributed),
+  };
+}
+
+/** The narrowest seeded indicator that covers this one. It holds whatever a database has switched off. */
+export function knownIndicator(
+  indicator: Pick<Indicator, 'type' | 'value'>,
+): { campaign: string; value: string } | undefined {
+  const [signature] = seededUnder(lookupKeys(indicator));
+  return signature?.campaign ? { campaign: signature.campaign, value: signature.pattern_value } : undefined;
+}
