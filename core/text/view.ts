@@ -4,6 +4,8 @@ export interface TextView {
   readonly text: string;
   /** What was undone to get this text, outermost first. Empty for the file's own text. */
   readonly encodings: readonly string[];
+  /** For decoded text: where in the file's own view it was encoded. */
+  readonly origin?: number;
   /** The 1-based line of the file that holds the text at this offset. */
   lineAt(offset: number): number;
 }

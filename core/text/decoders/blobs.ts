@@ -1,0 +1,88 @@
+import { unzipSync } from 'node:zlib';
+import { decodeBytes } from '../decode-bytes.js';
+import type { Decoder, Decoding } from './decoder.js';
+
+const MAX_INFLATED_BYTES = 4 * 1024 * 1024;
+const SAMPLE_BYTES = 96;
+
+/** A run of base64's alphabet, which includes hex and base32. */
+const RUN = /[\w+/-]{16}[\w+/-]*/g;
+/** What may stand between two pieces of one blob: a wrapped line, or the quotes of joined literals. */
+const NEXT_PIECE = /["']?[ \t]{0,4}[+\\,]?[ \t]{0,4}\n[ \t>#]{0,40}\+?[ \t]?b?["']?([\w+/-]+)(?=[="'`\n]|\s*\\\n|$)/y;
+const SPACED_HEX = /\b(?:(?:0x)?[2-7][\da-f][ ,:]{1,2}){11,4000}(?:0x)?[\da-f]{2}\b/gi;
+
+function isCompressed(bytes: Uint8Array): boolean {
+  const [first = 0, second = 0] = bytes;
+  return (first === 0x1f && second === 0x8b) || (first === 0x78 && (first * 256 + second) % 31 === 0);
+}
+
+function beginsAsText(bytes: Uint8Array): boolean {
+  const sample = decodeBytes(bytes.subarray(0, SAMPLE_BYTES)).replaceAll('\0', '');
+  const odd = sample.match(/[^\P{Cc}\t\n\r]|\ufffd/gu)?.length ?? 0;
+  return sample.length >= 6 && odd <= sample.length / 24;
+}
+
+/** The text that these bytes hold, inflated first if they are compressed. Undefined when they hold none. */
+export function textInBytes(bytes: Uint8Array): { text: string; compressed: boolean } | undefined {
+  if (isCompressed(bytes)) {
+    try {
+      const inflated = unzipSync(bytes, { maxOutputLength: MAX_INFLATED_BYTES });
+      if (beginsAsText(inflated)) return { text: decodeBytes(inflated), compressed: true };
+    } catch {
+      // Two bytes are little proof: this may be plain text that begins with `x`.
+    }
+  }
+  return beginsAsText(bytes) ? { text: decodeBytes(bytes), compressed: false } : undefined;
+}
+
+export function fromBase32(text: string): Uint8Array {
+  const bytes: number[] = [];
+  let buffer = 0;
+  let bits = 0;
+  for (const letter of text.replace(/[^A-Z2-7]/g, '')) {
+    buffer = ((buffer << 5) | 'ABCDEFGHIJKLMNOPQRSTUVWXYZ234567'.indexOf(letter)) & 0xffff;
+    bits += 5;
+    if (bits < 8) continue;
+    bits -= 8;
+    bytes.push((buffer >> bits) & 0xff);
+  }
+  return Uint8Array.from(bytes);
+}
+
+function alphabetOf(run: string): { encoding: string; decode: (blob: string) => Uint8Array } | undefined {
+  if (/^(?:0x)?[\da-f]+$/i.test(run))
+    return { encoding: 'hex', decode: (blob) => Buffer.from(blob.replace(/^0x/, ''), 'hex') };
+  if (/^[A-Z2-7]+$/.test(run)) return { encoding: 'base32', decode: fromBase32 };
+  // Paths and identifiers fit the alphabet too, but seldom change case this often.
+  const changes = run.match(/[a-z\d][A-Z]/g)?.length ?? 0;
+  if (changes * 16 >= run.length || /(?:A[\w+/]{1,2}){5}/.test(run)) {
+    return { encoding: 'base64', decode: (blob) => Buffer.from(blob, 'base64') };
+  }
+  return undefined;
+}
+
+function decodingOf(offset: number, encoding: string, bytes: Uint8Array): Decoding[] {
+  const held = textInBytes(bytes);
+  return held ? [{ offset, text: held.text, encoding: held.compressed ? `compressed ${encoding}` : encoding }] : [];
+}
+
+export const decodeBlobs: Decoder = function* (text) {
+  const runs = new RegExp(RUN);
+  for (let run = runs.exec(text); run; run = runs.exec(text)) {
+    const head = run[0].slice(0, 128);
+    const alphabet = alphabetOf(head);
+    if (!alphabet) continue;
+    const opening = alphabet.decode(head);
+    if (!isCompressed(opening) && !beginsAsText(opening)) continue;
+    let blob = run[0];
+    NEXT_PIECE.lastIndex = runs.lastIndex;
+    for (let piece = NEXT_PIECE.exec(text); piece?.[1]; piece = NEXT_PIECE.exec(text)) {
+      blob += piece[1];
+      runs.lastIndex = NEXT_PIECE.lastIndex;
+    }
+    yield* decodingOf(run.index, alphabet.encoding, alphabet.decode(blob));
+  }
+  for (const run of text.matchAll(SPACED_HEX)) {
+    yield* decodingOf(run.index, 'hex', Buffer.from(run[0].replace(/0x|[ ,:]/gi, ''), 'hex'));
+  }
+};
