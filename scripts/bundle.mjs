@@ -1,12 +1,12 @@
 import { chmodSync, readdirSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
+import { precompileValidators } from './precompile-validators.mjs';
 
 const COMMAND = 'host/cli/main';
 const plugins = readdirSync('plugins').map((name) => `plugins/${name}/index`);
 const entries = [COMMAND, 'host/contracts/index', 'host/runtime/worker', ...plugins];
 
-rmSync('dist', { recursive: true, force: true });
-await build({
+const { metafile } = await build({
   entryPoints: entries.map((entry) => `${entry}.ts`),
   outdir: 'dist',
   outbase: '.',
@@ -17,6 +17,14 @@ await build({
   platform: 'node',
   target: 'node20.19',
   packages: 'external',
+  plugins: [precompileValidators],
+  metafile: true,
   logLevel: 'warning',
 });
 chmodSync(`dist/${COMMAND}.js`, 0o755);
+
+// Cleared afterwards, so that a build which fails leaves the last good one in place.
+for (const name of readdirSync('dist', { recursive: true })) {
+  const file = `dist/${name.replaceAll('\\', '/')}`;
+  if (/\.(js|ts)$/.test(file) && !(file in metafile.outputs)) rmSync(file, { force: true });
+}

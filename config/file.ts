@@ -1,0 +1,40 @@
+import { readFile } from 'node:fs/promises';
+import { basename, extname } from 'node:path';
+import type { Loader } from 'cosmiconfig';
+import { InputError } from '../core/input-error.js';
+import { decodeBytes } from '../core/text/decode-bytes.js';
+import { printable, safeText } from '../core/text/evidence.js';
+
+/** The parsers add lines of the file to their message, and those may hold a key. */
+function causeOf(error: unknown): string {
+  const message = error instanceof Error ? error.message : String(error);
+  const [cause = ''] = message.replace(/^\w+ Error in .*\n/, '').split(/\n| while parsing|, (?:\.{3})?"/);
+  return safeText(cause);
+}
+
+/**
+ * Uses cosmiconfig's loaders and never its explorer. Constructing an explorer runs `.config/config.cjs`
+ * from the working directory, and loading through one follows `$import` into code.
+ */
+export async function readConfigFile(file: string): Promise<unknown> {
+  const refuse = (fault: string, cause: unknown) =>
+    new InputError('invalid', `${printable(file)}: ${fault}`, { cause });
+  const bytes = await readFile(file).catch((error: NodeJS.ErrnoException) => {
+    throw refuse(
+      `the configuration file ${error.code === 'ENOENT' ? 'does not exist' : `cannot be read (${error.code})`}`,
+      error,
+    );
+  });
+  const text = decodeBytes(bytes);
+  if (text.trim() === '') return {};
+
+  const { defaultLoaders } = await import('cosmiconfig');
+  const loaders: Readonly<Record<string, Loader>> = defaultLoaders;
+  const load = loaders[extname(file).toLowerCase()] ?? defaultLoaders.noExt;
+  try {
+    const content = await load(file, text);
+    return basename(file) === 'package.json' ? content?.svc : content;
+  } catch (error) {
+    throw refuse(causeOf(error), error);
+  }
+}

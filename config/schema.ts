@@ -1,0 +1,133 @@
+import { VERDICTS } from '../core/findings/verdict.js';
+import { DEFAULT_LIMITS, type SkillLimits } from '../core/skill/limits.js';
+import { choice, decimal, flag, integer, list, type Setting, secret, text } from './setting.js';
+
+const SECONDS = { minimum: 0.001, maximum: 86_400 };
+const FROM_ZERO = { minimum: 0 };
+
+export const SECTIONS = {
+  scan: {
+    max_file_size: integer('SVC_SCAN_MAX_FILE_SIZE', DEFAULT_LIMITS.maxSkillFileSize, 'Largest skill file, in bytes'),
+    max_bundled_file_size: integer(
+      'SVC_SCAN_MAX_BUNDLED_FILE_SIZE',
+      DEFAULT_LIMITS.maxFileSize,
+      'Largest other file of a skill, in bytes',
+    ),
+    max_bundle_size: integer('SVC_SCAN_MAX_BUNDLE_SIZE', DEFAULT_LIMITS.maxSkillSize, 'Most bytes read for one skill'),
+    max_files: integer('SVC_SCAN_MAX_FILES', DEFAULT_LIMITS.maxFiles, 'Most files read for one skill'),
+    max_archive_depth: integer(
+      'SVC_SCAN_MAX_ARCHIVE_DEPTH',
+      DEFAULT_LIMITS.maxArchiveDepth,
+      'How deep archives inside archives are opened',
+    ),
+    max_frontmatter_size: integer(
+      'SVC_SCAN_MAX_FRONTMATTER_SIZE',
+      DEFAULT_LIMITS.maxFrontmatterSize,
+      'Largest frontmatter parsed as YAML, in bytes',
+    ),
+    layer_timeout: decimal('SVC_SCAN_LAYER_TIMEOUT', 60, 'Seconds that one layer may spend on one skill', SECONDS),
+    worker_memory: integer('SVC_SCAN_WORKER_MEMORY', 512, 'Heap of each worker thread, in MiB', { minimum: 32 }),
+    offline: flag('SVC_OFFLINE', 'Skip every layer that uses the network'),
+    fail_on: choice(
+      'SVC_FAIL_ON',
+      ['caution', 'suspicious', 'malicious', 'never'],
+      'suspicious',
+      'The verdict from which the exit status is 1',
+    ),
+  },
+  log: {
+    level: choice('SVC_LOG_LEVEL', ['DEBUG', 'INFO', 'WARNING', 'ERROR'], 'INFO', 'The least level that is logged'),
+    format: choice('SVC_LOG_FORMAT', ['json', 'text'], 'json', 'The form of log lines'),
+  },
+  crawler: {
+    max_urls: integer('SVC_CRAWLER_MAX_URLS', 10, 'Most URLs fetched in one scan', FROM_ZERO),
+    timeout: decimal('SVC_CRAWLER_TIMEOUT', 5, 'Seconds allowed for one fetch', SECONDS),
+    max_redirects: integer('SVC_CRAWLER_MAX_REDIRECTS', 3, 'Most redirects followed in one fetch', FROM_ZERO),
+    max_response_bytes: integer('SVC_CRAWLER_MAX_RESPONSE_BYTES', 1_048_576, 'Most bytes read of one response'),
+    concurrency: integer('SVC_CRAWLER_CONCURRENCY', 5, 'Fetches under way at once'),
+  },
+  llm: {
+    api_key: secret(text('SVC_LLM_API_KEY', '', "The model provider's key")),
+    model: text('SVC_LLM_MODEL', 'claude-sonnet-5-6', 'The model to ask'),
+    max_tokens: integer('SVC_LLM_MAX_TOKENS', 4096, 'Most tokens in one reply'),
+    temperature: decimal('SVC_LLM_TEMPERATURE', 0, 'Sampling temperature', { minimum: 0, maximum: 2 }),
+    skip_below_risk: integer('SVC_LLM_SKIP_BELOW_RISK', 15, 'The risk score below which the model is not asked', {
+      minimum: 0,
+      maximum: 100,
+    }),
+  },
+  db: {
+    path: text('SVC_DB_PATH', 'svc.db', 'The SQLite file'),
+  },
+  api: {
+    host: text('SVC_API_HOST', '127.0.0.1', 'The address to listen on'),
+    port: integer('SVC_API_PORT', 8000, 'The port to listen on', { minimum: 0, maximum: 65_535 }),
+    workers: integer('SVC_API_WORKERS', 1, 'Server processes'),
+    keys: secret(list('SVC_API_KEYS', [], 'Keys with the admin role')),
+    rate_limit_rpm: integer('SVC_RATE_LIMIT_RPM', 60, 'Requests a minute from one address; 0 for no limit', FROM_ZERO),
+  },
+  webhook: {
+    // A webhook's address often carries its token.
+    url: secret(text('SVC_WEBHOOK_URL', '', 'Where to post finished scans')),
+    urls: secret(list('SVC_WEBHOOK_URLS', [], 'Further addresses to post to')),
+    secret: secret(text('SVC_WEBHOOK_SECRET', '', 'The key that signs each post')),
+    verdicts: list('SVC_WEBHOOK_VERDICTS', ['MALICIOUS', 'SUSPICIOUS'], 'The verdicts that are posted', VERDICTS),
+  },
+} as const;
+
+export interface PluginEntry {
+  /** A built-in's name, a package name or a path. */
+  readonly use: string;
+  readonly options: Readonly<Record<string, unknown>>;
+  readonly enabled: boolean;
+  /** The folder that `use` is looked up from. Null stands for the folder that svc is installed in. */
+  readonly from: string | null;
+}
+
+export type WrittenPluginEntry =
+  string | (Pick<PluginEntry, 'use'> & Partial<Pick<PluginEntry, 'options' | 'enabled'>>);
+
+export const PLUGINS: Setting<readonly WrittenPluginEntry[]> = {
+  type: 'array',
+  env: 'SVC_PLUGINS',
+  default: [],
+  description: 'Plugins to add to the built-in ones, to give options or to switch off',
+  items: {
+    type: ['string', 'object'],
+    required: ['use'],
+    additionalProperties: false,
+    properties: { use: { type: 'string' }, options: { type: 'object' }, enabled: { type: 'boolean' } },
+  },
+};
+
+const closed = (properties: object) => ({ type: 'object', additionalProperties: false, properties });
+
+export const SETTINGS_SCHEMA = closed({
+  ...Object.fromEntries(Object.entries(SECTIONS).map(([name, section]) => [name, closed(section)])),
+  plugins: PLUGINS,
+});
+
+type Sections = typeof SECTIONS;
+type Values<Section> = { readonly [Key in keyof Section]: Section[Key] extends Setting<infer Value> ? Value : never };
+
+export type Settings = { readonly [Name in keyof Sections]: Values<Sections[Name]> } & {
+  readonly plugins: readonly PluginEntry[];
+};
+
+/** What one source sets: a file, the environment or the flags. An undefined value sets nothing. */
+export type PartialSettings = { readonly [Name in keyof Sections]?: Partial<Values<Sections[Name]>> } & {
+  readonly plugins?: readonly WrittenPluginEntry[];
+};
+
+export type FailOn = Settings['scan']['fail_on'];
+
+export function skillLimits({ scan }: Settings): SkillLimits {
+  return {
+    maxSkillFileSize: scan.max_file_size,
+    maxFileSize: scan.max_bundled_file_size,
+    maxSkillSize: scan.max_bundle_size,
+    maxFiles: scan.max_files,
+    maxArchiveDepth: scan.max_archive_depth,
+    maxFrontmatterSize: scan.max_frontmatter_size,
+  };
+}

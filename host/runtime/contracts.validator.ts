@@ -1,0 +1,81 @@
+import { CATEGORIES, RULE_ID, SEVERITIES } from '../../core/findings/finding.js';
+import { compile } from '../../core/schema/compile.js';
+import { INDICATOR_TYPES } from '../../core/text/indicator.js';
+import type { DetectionLayer, LayerOutput, Plugin } from '../contracts/index.js';
+
+const text = { type: 'string' };
+const line = { type: 'integer', minimum: 1, maximum: Number.MAX_SAFE_INTEGER };
+const severity = { enum: SEVERITIES };
+const category = { enum: CATEGORIES };
+const confidence = { type: 'number', minimum: 0, maximum: 1 };
+const listOf = (items: object) => ({ type: 'array', items });
+const texts = listOf(text);
+
+const shape = (required: object, optional: object = {}) => ({
+  type: 'object',
+  required: Object.keys(required),
+  properties: { ...required, ...optional },
+});
+/** For objects whose keys are mostly optional, where a misspelt one would silently do nothing. */
+const closed = (required: object, optional: object) => ({ ...shape(required, optional), additionalProperties: false });
+
+const provider = { id: { type: 'string', pattern: '^[a-z][a-z0-9_-]*$' }, create: true };
+const providers = listOf(shape(provider));
+
+export const isPlugin = compile<Plugin>(
+  closed(
+    { name: { type: 'string', pattern: '^[\\w@][\\w@/. -]*$' }, contract: { type: 'integer' } },
+    {
+      description: text,
+      options: { type: 'object' },
+      layers: listOf(shape({ ...provider, order: { type: 'number' } }, { network: { type: 'boolean' } })),
+      importers: providers,
+      exporters: providers,
+      notifiers: providers,
+      schedulers: providers,
+      registries: providers,
+    },
+  ),
+);
+
+const ruleId = { type: 'string', pattern: RULE_ID.source };
+const rule = shape(
+  { id: ruleId, title: text, description: text, remediation: text, severity, category, confidence },
+  { references: texts },
+);
+
+export const isDetectionLayer = compile<DetectionLayer>(shape({ rules: listOf(rule), scan: true }, { revision: text }));
+
+const metadata = shape(
+  {},
+  {
+    steps: listOf(shape({ file: text, line, action: text })),
+    indicator: text,
+    encodings: texts,
+    context: texts,
+    campaign: { type: ['string', 'null'] },
+    signature_id: text,
+  },
+);
+const draft = shape(
+  { rule_id: text, file: text, line, matched: text },
+  { evidence: texts, title: text, description: text, severity, category, confidence, metadata },
+);
+const indicator = shape(
+  { type: { enum: INDICATOR_TYPES }, value: text, file: text, line },
+  { mentioned: { type: 'boolean' } },
+);
+
+export const isLayerOutput = compile<LayerOutput>(
+  closed(
+    {},
+    {
+      findings: listOf(draft),
+      indicators: listOf(indicator),
+      capabilities: closed({}, { hosts: texts, secrets: texts, programs: texts, writes: texts, autoruns: texts }),
+      unread: listOf(shape({ file: text, reason: text })),
+      note: text,
+      skipped: text,
+    },
+  ),
+);

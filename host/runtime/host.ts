@@ -1,0 +1,70 @@
+import { Console } from 'node:console';
+import { availableParallelism } from 'node:os';
+import type { Settings } from '../../config/schema.js';
+import { builtInIntelligence } from '../../core/intel/built-in.js';
+import type { Intelligence } from '../contracts/index.js';
+import { container, type InjectionToken } from './injection.js';
+import { LayerFactory } from './layer-factory.js';
+import { ThreadRunner } from './layer-runner.js';
+import { addsPlugins, loadPlugins } from './loader.js';
+import { createLogger } from './logger.js';
+import { PluginRegistry } from './plugin-registry.js';
+import { INTELLIGENCE, LOGGER, OFFLINE_RUNNER, SETTINGS, type Token } from './tokens.js';
+import { WorkerPool } from './worker-pool.js';
+
+export interface HostOptions {
+  /** Saves the start of a worker, and gives up stopping a layer. It has no effect once a plugin is added. */
+  readonly inProcess?: boolean;
+  /** The most worker threads. One for each core, unless given. */
+  readonly threads?: number;
+  /** The built-in intelligence, unless given. */
+  readonly intelligence?: Intelligence;
+}
+
+export interface Host {
+  resolve<Value>(token: Token<Value> | InjectionToken<Value>): Value;
+  /** Ends the workers. Scans still under way are rejected. */
+  close(): Promise<void>;
+}
+
+/** Plugins are imported on this thread too, where network layers also run, and stdout is for results. */
+function divertConsole(): () => void {
+  const original = globalThis.console;
+  globalThis.console = Object.assign(new Console(process.stderr), { Console });
+  return () => {
+    globalThis.console = original;
+  };
+}
+
+/** Loads the plugins and wires the runtime. Throws an `InputError` that names a plugin which cannot be loaded. */
+export async function openHost(settings: Settings, options: HostOptions = {}): Promise<Host> {
+  const { inProcess = false, threads = availableParallelism(), intelligence = builtInIntelligence() } = options;
+  const extended = addsPlugins(settings.plugins);
+  const restoreConsole = extended ? divertConsole() : undefined;
+  const plugins = await loadPlugins(settings.plugins).catch((error: unknown) => {
+    restoreConsole?.();
+    throw error;
+  });
+
+  const logger = createLogger(settings.log);
+  const factory = new LayerFactory({ logger, intelligence });
+  const thisThread = new ThreadRunner(factory, settings.scan.layer_timeout);
+  const pool = inProcess && !extended ? undefined : new WorkerPool(settings, threads, intelligence, logger);
+
+  const services = container
+    .createChildContainer()
+    .registerInstance(SETTINGS, settings)
+    .registerInstance(LOGGER, logger)
+    .registerInstance(INTELLIGENCE, intelligence)
+    .registerInstance(PluginRegistry, new PluginRegistry(plugins, factory, settings.scan.layer_timeout, logger))
+    .registerInstance(ThreadRunner, thisThread)
+    .registerInstance(OFFLINE_RUNNER, pool ?? thisThread);
+
+  return {
+    resolve: (token) => services.resolve(token),
+    async close() {
+      await pool?.close();
+      restoreConsole?.();
+    },
+  };
+}

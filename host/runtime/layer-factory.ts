@@ -1,0 +1,55 @@
+import { createHash } from 'node:crypto';
+import { describeFault } from '../../core/schema/fault.js';
+import type { DetectionLayer, PluginContext, PluginOptions, Rule } from '../contracts/index.js';
+import { isDetectionLayer } from './contracts.validator.js';
+import { importPlugin } from './manifest.js';
+
+/** Plain data from which any thread can build a layer. */
+export interface LayerSpec {
+  readonly id: string;
+  readonly order: number;
+  readonly network: boolean;
+  readonly module: string;
+  readonly options: PluginOptions;
+}
+
+export interface BuiltLayer {
+  readonly layer: DetectionLayer;
+  readonly rules: ReadonlyMap<string, Rule>;
+  /** A digest of all that is known to change its findings. */
+  readonly revision: string;
+}
+
+/** Builds each layer once for its thread. */
+export class LayerFactory {
+  private readonly layers = new Map<string, Promise<BuiltLayer>>();
+
+  constructor(private readonly services: Omit<PluginContext, 'options'>) {}
+
+  get(spec: LayerSpec): Promise<BuiltLayer> {
+    let built = this.layers.get(spec.id);
+    if (built === undefined) {
+      built = this.build(spec);
+      this.layers.set(spec.id, built);
+      // The cause may pass, so the next scan tries again.
+      built.catch(() => this.layers.delete(spec.id));
+    }
+    return built;
+  }
+
+  private async build({ id, module, options }: LayerSpec): Promise<BuiltLayer> {
+    const provider = (await importPlugin(module)).layers?.find((candidate) => candidate.id === id);
+    const layer: unknown = await provider?.create({ ...this.services, options });
+    if (!isDetectionLayer(layer)) {
+      throw new Error(`is malformed: ${describeFault(isDetectionLayer.errors, 'what create returns')}`);
+    }
+    if (typeof layer.scan !== 'function') throw new Error('is malformed: scan must be a function');
+    const rules = new Map(layer.rules.map((rule) => [rule.id, rule]));
+    const twice = layer.rules.find((rule) => rules.get(rule.id) !== rule);
+    if (twice) throw new Error(`is malformed: it declares the rule ${twice.id} twice`);
+    const revision = createHash('sha256')
+      .update(JSON.stringify([options, layer.rules, layer.revision]))
+      .digest('hex');
+    return { layer, rules, revision };
+  }
+}

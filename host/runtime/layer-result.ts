@@ -1,0 +1,73 @@
+import { completeCapabilities, mergeCapabilities, NO_CAPABILITIES } from '../../core/findings/capabilities.js';
+import { completeFindings, rankFindings } from '../../core/findings/complete.js';
+import { describeFault } from '../../core/schema/fault.js';
+import { safeText } from '../../core/text/evidence.js';
+import type { Coverage, LayerCoverage, LayerReport, LayerSkip, Scan } from '../contracts/index.js';
+import { isLayerOutput } from './contracts.validator.js';
+import { causeOf } from './failure.js';
+import type { BuiltLayer } from './layer-factory.js';
+
+export type Detections = Pick<Scan, 'findings' | 'indicators' | 'capabilities'>;
+
+/** How one layer fared on one skill: checked, safe to show, and plain data. */
+export interface LayerResult extends LayerCoverage, Detections {
+  readonly unread: Coverage['unread'];
+  /** Null when the layer gave no answer. */
+  readonly revision: string | null;
+}
+
+export function withoutReport(id: string, status: 'skipped' | 'failed', reason: string): LayerResult {
+  return {
+    id,
+    status,
+    reason,
+    revision: null,
+    findings: [],
+    indicators: [],
+    capabilities: NO_CAPABILITIES,
+    unread: [],
+  };
+}
+
+function reported(id: string, { rules, revision }: BuiltLayer, output: unknown): LayerResult {
+  if (!isLayerOutput(output)) throw new TypeError(describeFault(isLayerOutput.errors, 'the result'));
+  const report: LayerReport & Partial<LayerSkip> = output;
+  if (report.skipped !== undefined) {
+    if (report.findings?.length) throw new TypeError('a skipped layer cannot have findings');
+    return { ...withoutReport(id, 'skipped', safeText(report.skipped)), revision };
+  }
+  const { findings, notes: cutFindings } = completeFindings(report.findings ?? [], rules, id);
+  const { capabilities, notes: cutCapabilities } = completeCapabilities(report.capabilities ?? {});
+  const notes = [...(report.note ? [safeText(report.note)] : []), ...cutFindings, ...cutCapabilities];
+  return {
+    id,
+    status: 'ran',
+    reason: notes.join('; ') || null,
+    revision,
+    findings,
+    capabilities,
+    // Copied field by field, so that nothing else which the layer put there travels on.
+    indicators: (report.indicators ?? []).map(({ type, value, file, line, mentioned }) =>
+      mentioned ? { type, value, file, line, mentioned } : { type, value, file, line },
+    ),
+    unread: (report.unread ?? []).map(({ file, reason }) => ({ file, reason: safeText(reason) })),
+  };
+}
+
+/** Malformed output fails the layer, and none of it is used. */
+export function layerResult(id: string, built: BuiltLayer, output: unknown): LayerResult {
+  try {
+    return reported(id, built, output);
+  } catch (error) {
+    return withoutReport(id, 'failed', `returned malformed data: ${causeOf(error)}`);
+  }
+}
+
+/** What these layers found between them. */
+export function mergeDetections(all: readonly Detections[]): Detections {
+  return {
+    findings: rankFindings(all.flatMap(({ findings }) => findings)),
+    indicators: all.flatMap(({ indicators }) => indicators),
+    capabilities: mergeCapabilities(all.map(({ capabilities }) => capabilities)),
+  };
+}

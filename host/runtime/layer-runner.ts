@@ -1,0 +1,62 @@
+import { riskScore } from '../../core/findings/score.js';
+import { SkillDocument } from '../../core/text/document.js';
+import type { Skill } from '../contracts/index.js';
+import { causeOf, withinTime } from './failure.js';
+import type { LayerFactory, LayerSpec } from './layer-factory.js';
+import { type Detections, type LayerResult, layerResult, mergeDetections, withoutReport } from './layer-result.js';
+
+/** Layers to run on one skill, one after another. Plain data. */
+export interface Stage {
+  readonly skill: Skill;
+  readonly layers: readonly LayerSpec[];
+  /** What the layers before these found. */
+  readonly earlier: Detections;
+}
+
+export interface LayerRunner {
+  /** One result for each layer, in order. A layer's fault is its result, never a rejection. */
+  run(stage: Stage): Promise<LayerResult[]>;
+}
+
+/** Wraps each layer's turn. A worker uses it to tell the main thread where it is. */
+export type Supervisor = (id: string, turn: () => Promise<LayerResult>) => Promise<LayerResult>;
+
+/** Runs layers on the thread that calls it. */
+export class ThreadRunner implements LayerRunner {
+  private readonly documents = new WeakMap<Skill, readonly SkillDocument[]>();
+
+  constructor(
+    private readonly factory: LayerFactory,
+    private readonly timeLimit: number,
+    private readonly supervise: Supervisor = (_, turn) => turn(),
+  ) {}
+
+  async run({ skill, layers, earlier }: Stage): Promise<LayerResult[]> {
+    const results: LayerResult[] = [];
+    for (const spec of layers) {
+      const known = mergeDetections([earlier, ...results]);
+      results.push(await this.supervise(spec.id, () => this.runLayer(spec, skill, known)));
+    }
+    return results;
+  }
+
+  private async runLayer(spec: LayerSpec, skill: Skill, known: Detections): Promise<LayerResult> {
+    // Frozen, so that a layer cannot change what another one's findings score.
+    for (const finding of known.findings) Object.freeze(Object.freeze(finding).metadata);
+    const input = { ...known, skill, documents: this.documentsOf(skill), score: riskScore(known.findings) };
+    try {
+      return await withinTime(this.timeLimit, async (signal) => {
+        const built = await this.factory.get(spec);
+        return layerResult(spec.id, built, await built.layer.scan({ ...input, signal }));
+      });
+    } catch (error) {
+      return withoutReport(spec.id, 'failed', causeOf(error));
+    }
+  }
+
+  private documentsOf(skill: Skill): readonly SkillDocument[] {
+    const documents = this.documents.get(skill) ?? Object.freeze(skill.files.map((file) => new SkillDocument(file)));
+    this.documents.set(skill, documents);
+    return documents;
+  }
+}

@@ -1,0 +1,65 @@
+import { createRequire } from 'node:module';
+import { isAbsolute, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { PluginEntry } from '../../config/schema.js';
+import { printable } from '../../core/text/evidence.js';
+import { InputError, type Plugin, type PluginOptions } from '../contracts/index.js';
+import { causeOf } from './failure.js';
+import { checkedOptions, importPlugin } from './manifest.js';
+
+const BUILT_INS = ['rule-engine', 'threat-intel'];
+const BUILT_IN_PREFIX = 'svc-scanner/plugins/';
+
+export interface LoadedPlugin {
+  readonly manifest: Plugin;
+  /** What any thread imports to get the manifest. */
+  readonly module: string;
+  /** `built-in`, or the package name or path as the user wrote it. */
+  readonly origin: string;
+  readonly options: PluginOptions;
+}
+
+function builtInName(use: string): string | undefined {
+  return BUILT_INS.find((name) => use === name || use === BUILT_IN_PREFIX + name);
+}
+
+export function addsPlugins(entries: readonly PluginEntry[]): boolean {
+  return entries.some(({ use, enabled }) => enabled && builtInName(use) === undefined);
+}
+
+async function locate({ use, from }: PluginEntry): Promise<string> {
+  const builtIn = builtInName(use);
+  if (builtIn !== undefined) return BUILT_IN_PREFIX + builtIn;
+  const parent = from === null ? import.meta.url : pathToFileURL(join(from, '/')).href;
+  const isPath = use.startsWith('.') || isAbsolute(use);
+  try {
+    if (isPath) return pathToFileURL(createRequire(parent).resolve(use)).href;
+    return (await import('import-meta-resolve')).resolve(use, parent);
+  } catch (error) {
+    const where = isAbsolute(use) ? '' : ` from ${from ?? 'the folder that svc is installed in'}`;
+    const hint = isPath ? '' : `. A path starts with ./ and the built-ins are ${BUILT_INS.join(', ')}`;
+    throw new InputError('invalid', printable(`Plugin ${use} was not found${where}${hint}`), { cause: error });
+  }
+}
+
+async function load(module: string, entry: PluginEntry): Promise<LoadedPlugin> {
+  try {
+    const manifest = await importPlugin(module);
+    const origin = builtInName(entry.use) === undefined ? entry.use : 'built-in';
+    return { manifest, module, origin, options: await checkedOptions(manifest, entry.options) };
+  } catch (error) {
+    const message = `Plugin ${printable(entry.use)} cannot be loaded: ${causeOf(error)}`;
+    throw new InputError('invalid', message, { cause: error });
+  }
+}
+
+/** The built-ins, then the listed plugins. A later entry for the same module takes the earlier one's place. */
+export async function loadPlugins(listed: readonly PluginEntry[]): Promise<LoadedPlugin[]> {
+  const builtIns = BUILT_INS.map((use) => ({ use, options: {}, enabled: true, from: null }));
+  const entries = new Map<string, PluginEntry>();
+  for (const entry of [...builtIns, ...listed]) entries.set(await locate(entry), entry);
+
+  const plugins: LoadedPlugin[] = [];
+  for (const [module, entry] of entries) if (entry.enabled) plugins.push(await load(module, entry));
+  return plugins;
+}

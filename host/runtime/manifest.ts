@@ -1,0 +1,40 @@
+import { describeFault } from '../../core/schema/fault.js';
+import { CONTRACT_VERSION, type Plugin, type PluginOptions } from '../contracts/index.js';
+import { isPlugin } from './contracts.validator.js';
+
+export const PROVIDER_KINDS = ['layers', 'importers', 'exporters', 'notifiers', 'schedulers', 'registries'] as const;
+export type ProviderKind = (typeof PROVIDER_KINDS)[number];
+
+/** Imports a plugin and checks its shape. Every thread does this for itself. */
+export async function importPlugin(module: string): Promise<Plugin> {
+  const { default: plugin } = await import(module);
+  // Checked first: a plugin for another contract may well have another shape.
+  if (typeof plugin?.contract === 'number' && plugin.contract !== CONTRACT_VERSION) {
+    throw new Error(`it was written for contract ${plugin.contract}, and this svc has contract ${CONTRACT_VERSION}`);
+  }
+  if (!isPlugin(plugin)) throw new Error(describeFault(isPlugin.errors, 'its default export'));
+  for (const kind of PROVIDER_KINDS) {
+    const ids = new Set<string>();
+    for (const { id, create } of plugin[kind] ?? []) {
+      if (typeof create !== 'function') throw new Error(`create must be a function in its ${kind} entry ${id}`);
+      if (ids.has(id)) throw new Error(`its ${kind} list ${id} twice`);
+      ids.add(id);
+    }
+  }
+  return plugin;
+}
+
+/** A copy of the options with their defaults filled in. It is plain data, so it can go to a worker. */
+export async function checkedOptions(plugin: Plugin, given: PluginOptions): Promise<PluginOptions> {
+  if (plugin.options === undefined) {
+    const [key] = Object.keys(given);
+    if (key !== undefined) throw new Error(`it takes no options, and was given ${key}`);
+    return given;
+  }
+  const { Ajv } = await import('ajv');
+  const ajv = new Ajv({ useDefaults: true, verbose: true, strict: false, validateFormats: false });
+  const validate = ajv.compile({ type: 'object', ...plugin.options });
+  const options = structuredClone(given);
+  if (!validate(options)) throw new Error(`in its options, ${describeFault(validate.errors, 'the whole')}`);
+  return options;
+}

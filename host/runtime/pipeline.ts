@@ -1,0 +1,50 @@
+import type { Settings } from '../../config/schema.js';
+import type { Skill } from '../contracts/index.js';
+import { inject, injectable } from './injection.js';
+import type { LayerSpec } from './layer-factory.js';
+import { type LayerSelection, type PlannedLayer, planLayers } from './layer-plan.js';
+import { type LayerResult, mergeDetections, withoutReport } from './layer-result.js';
+import { type LayerRunner, ThreadRunner } from './layer-runner.js';
+import { PluginRegistry } from './plugin-registry.js';
+import { OFFLINE_RUNNER, SETTINGS } from './tokens.js';
+
+/** Neighbours that run in the same place share a stage, so the skill is copied and decoded once for them. */
+function stagesOf(plan: readonly PlannedLayer[]): { network: boolean; layers: LayerSpec[] }[] {
+  const stages: ReturnType<typeof stagesOf> = [];
+  for (const spec of plan.flatMap((planned) => ('spec' in planned ? [planned.spec] : []))) {
+    const last = stages.at(-1);
+    if (last?.network === spec.network) last.layers.push(spec);
+    else stages.push({ network: spec.network, layers: [spec] });
+  }
+  return stages;
+}
+
+@injectable()
+export class Pipeline {
+  constructor(
+    @inject(PluginRegistry) private readonly registry: PluginRegistry,
+    @inject(ThreadRunner) private readonly networkRunner: LayerRunner,
+    @inject(OFFLINE_RUNNER) private readonly offlineRunner: LayerRunner,
+    @inject(SETTINGS) private readonly settings: Settings,
+  ) {}
+
+  /** Throws when the selection names a layer that does not exist. */
+  plan(selection: LayerSelection): PlannedLayer[] {
+    return planLayers(this.registry.layers, selection, this.settings.scan.offline);
+  }
+
+  /** One result for every known layer, in order, whether it ran or not. */
+  async run(skill: Skill, selection: LayerSelection): Promise<LayerResult[]> {
+    const plan = this.plan(selection);
+    const results: LayerResult[] = [];
+    for (const { network, layers } of stagesOf(plan)) {
+      const runner = network ? this.networkRunner : this.offlineRunner;
+      results.push(...(await runner.run({ skill, layers, earlier: mergeDetections(results) })));
+    }
+    return plan.flatMap((planned) =>
+      'skipped' in planned
+        ? withoutReport(planned.id, 'skipped', planned.skipped)
+        : results.filter(({ id }) => id === planned.id),
+    );
+  }
+}

@@ -1,0 +1,12 @@
+import type { Settings } from '../../config/schema.js';
+import type { Intelligence, Logger } from '../contracts/index.js';
+import type { LayerRunner } from './layer-runner.js';
+
+/** Names something that has no class of its own in the container, and carries its type. */
+export type Token<Value> = symbol & { readonly resolvesTo?: Value };
+
+export const SETTINGS: Token<Settings> = Symbol('Settings');
+export const LOGGER: Token<Logger> = Symbol('Logger');
+export const INTELLIGENCE: Token<Intelligence> = Symbol('Intelligence');
+/** Runs the layers that use no network: the worker pool, or this thread. */
+export const OFFLINE_RUNNER: Token<LayerRunner> = Symbol('OfflineRunner');

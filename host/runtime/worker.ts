@@ -1,0 +1,49 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+import { workerData } from 'node:worker_threads';
+import { causeOf } from './failure.js';
+import { LayerFactory } from './layer-factory.js';
+import { type LayerResult, withoutReport } from './layer-result.js';
+import { ThreadRunner } from './layer-runner.js';
+import { createLogger } from './logger.js';
+import { RemoteIntelligence } from './remote-intelligence.js';
+import type { WorkerMessage, WorkerSetup, WorkerTask } from './worker-protocol.js';
+
+const { log, timeLimit }: WorkerSetup = workerData;
+const logger = createLogger(log);
+const intelligence = new RemoteIntelligence();
+const factory = new LayerFactory({ logger, intelligence });
+
+// Results go to stdout, so whatever a layer prints goes to stderr.
+process.stdout.write = process.stderr.write.bind(process.stderr);
+
+/** An error from a layer's timer or forgotten promise would otherwise end the worker, and fail whichever layer ran then. */
+const blame = new AsyncLocalStorage<(error: unknown) => void>();
+const stray = (error: unknown) => logger.warn('A layer threw after its turn', { cause: causeOf(error) });
+process.on('uncaughtException', (error) => (blame.getStore() ?? stray)(error));
+process.on('unhandledRejection', (error) => (blame.getStore() ?? stray)(error));
+
+function takeTurn(id: string, turn: () => Promise<LayerResult>): Promise<LayerResult> {
+  return new Promise((resolve, reject) => {
+    const fail = (error: unknown) => {
+      logger.warn('A layer left an error uncaught', { layer: id, cause: causeOf(error) });
+      resolve(withoutReport(id, 'failed', causeOf(error)));
+    };
+    blame.run(fail, turn).then(resolve, reject);
+  });
+}
+
+export default async function runStage({ stage, port }: WorkerTask): Promise<void> {
+  const tell = (message: WorkerMessage) => port.postMessage(message);
+  const runner = new ThreadRunner(factory, timeLimit, async (id, turn) => {
+    tell({ type: 'started', layer: id });
+    const result = await takeTurn(id, turn);
+    tell({ type: 'finished', result });
+    return result;
+  });
+  intelligence.connect(port);
+  try {
+    await runner.run(stage);
+  } finally {
+    intelligence.disconnect();
+  }
+}

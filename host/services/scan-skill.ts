@@ -1,0 +1,75 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { SEVERITIES } from '../../core/findings/finding.js';
+import type { Coverage, Scan } from '../../core/findings/scan.js';
+import { riskScore } from '../../core/findings/score.js';
+import { verdictOf } from '../../core/findings/verdict.js';
+import type { Intelligence } from '../../core/intel/intelligence.js';
+import type { Skill } from '../../core/skill/skill.js';
+import { VERSION } from '../../core/version.js';
+import { inject, injectable } from '../runtime/injection.js';
+import type { LayerSelection } from '../runtime/layer-plan.js';
+import { type LayerResult, mergeDetections } from '../runtime/layer-result.js';
+import { Pipeline } from '../runtime/pipeline.js';
+import { INTELLIGENCE } from '../runtime/tokens.js';
+
+export type ScanOptions = LayerSelection;
+
+function coverageOf(skill: Skill, results: readonly LayerResult[]): Coverage {
+  const unexamined = results.flatMap(({ unread }) => unread);
+  const failed = results.some(({ status }) => status === 'failed');
+  return {
+    complete: !failed && unexamined.length === 0 && !skill.unread.some(({ gap }) => gap),
+    files: skill.files.length,
+    unread: [...skill.unread.map(({ file, reason }) => ({ file, reason })), ...unexamined],
+    layers: results.map(({ id, status, reason }) => ({ id, status, reason })),
+  };
+}
+
+/** Of the layers that answered. The version stands for the code that reads, decodes and scores. */
+function rulesRevision(results: readonly LayerResult[]): string {
+  const answered = results.filter(({ revision }) => revision !== null).map(({ id, revision }) => [id, revision]);
+  return createHash('sha256')
+    .update(JSON.stringify([VERSION, answered]))
+    .digest('hex')
+    .slice(0, 16);
+}
+
+/** Runs the layers on one skill, and turns what they found into a scored scan. */
+@injectable()
+export class ScanSkill {
+  constructor(
+    @inject(Pipeline) private readonly pipeline: Pipeline,
+    @inject(INTELLIGENCE) private readonly intelligence: Intelligence,
+  ) {}
+
+  async run(skill: Skill, options: ScanOptions = {}): Promise<Scan> {
+    const createdAt = Date.now();
+    const started = performance.now();
+    // Read first: a write during the scan then leaves the verdict marked as older, never as newer.
+    const intelligence = await this.intelligence.revision();
+    const results = await this.pipeline.run(skill, options);
+
+    const { findings, indicators, capabilities } = mergeDetections(results);
+    const coverage = coverageOf(skill, results);
+    const score = riskScore(findings, coverage.complete);
+    return {
+      scan_id: randomUUID(),
+      target: skill.target,
+      status: 'completed',
+      verdict: verdictOf(score),
+      risk_score: score,
+      overall_severity: SEVERITIES.find((level) => findings.some(({ severity }) => severity === level)) ?? 'info',
+      findings,
+      skill_name: skill.name,
+      skill_author: skill.author,
+      content_hash: skill.contentHash,
+      revisions: { rules: rulesRevision(results), intelligence: intelligence.id },
+      capabilities,
+      coverage,
+      indicators,
+      file_hashes: skill.files.map(({ path, sha256 }) => ({ file: path, sha256 })),
+      created_at: createdAt,
+      duration_ms: Math.round(performance.now() - started),
+    };
+  }
+}

@@ -1,0 +1,28 @@
+import { createRequire } from 'node:module';
+import { Ajv } from 'ajv';
+import standaloneCode from 'ajv/dist/standalone/index.js';
+import { build } from 'esbuild';
+
+async function evaluate(path) {
+  const options = { bundle: true, write: false, format: 'cjs', platform: 'node', packages: 'external' };
+  const { outputFiles } = await build({ entryPoints: [path], ...options });
+  const module = { exports: {} };
+  new Function('module', 'require', outputFiles[0].text)(module, createRequire(import.meta.url));
+  return module.exports;
+}
+
+/** An esbuild plugin that replaces each `*.validator.ts` module with the code that ajv compiles for its exports. */
+export const precompileValidators = {
+  name: 'precompile-validators',
+  setup(bundler) {
+    bundler.onLoad({ filter: /\.validator\.ts$/ }, async ({ path }) => {
+      const [validators, { AJV_OPTIONS }] = await Promise.all([evaluate(path), evaluate('core/schema/compile.ts')]);
+      const ajv = new Ajv({ ...AJV_OPTIONS, code: { source: true, esm: true } });
+      for (const [name, { schema }] of Object.entries(validators)) ajv.addSchema(schema, name);
+      const code = standaloneCode(ajv, Object.fromEntries(Object.keys(validators).map((name) => [name, name])));
+      // Keywords such as minLength make ajv emit a `require` of its own small runtime, even in a module.
+      const prelude = "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url);";
+      return { contents: code.includes('require(') ? prelude + code : code, loader: 'js' };
+    });
+  },
+};
