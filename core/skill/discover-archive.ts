@@ -1,0 +1,60 @@
+import { Allowance } from './archive/allowance.js';
+import { type Archive, openArchive } from './archive/open-archive.js';
+import { discoverTree } from './discover-tree.js';
+import { type Discovery, failed, isBarren, nothingToScan, type SearchOptions } from './discovery.js';
+import { type Excluder, excluderOf } from './exclusion.js';
+import { pastLimit } from './limits.js';
+import { type Member, unreadMember } from './member.js';
+import { archiveFolder } from './tree/archive-folder.js';
+
+/** Every skill of an archive carries these, so their number is kept small. */
+const MAX_SHARED_ESCAPES = 20;
+const REST_OF_ARCHIVE = '(rest of the archive)';
+
+/** Finds the skills in a zip, tar or tar.gz that is in memory. */
+export async function discoverArchive(bytes: Uint8Array, target: string, options: SearchOptions): Promise<Discovery> {
+  const { limits } = options;
+  if (bytes.length > limits.maxSkillSize) return failed('too-large', target, pastLimit(limits, 'maxSkillSize'));
+  const discovery = await searchArchive(bytes, target, await excluderOf(options.exclude), new Allowance(limits));
+  return isBarren(discovery) ? nothingToScan(target, discovery) : discovery;
+}
+
+export async function searchArchive(
+  bytes: Uint8Array,
+  target: string,
+  excluder: Excluder,
+  allowance: Allowance,
+  depth = 0,
+): Promise<Discovery> {
+  const { limits } = allowance;
+  if (depth > limits.maxArchiveDepth) return failed('too-large', target, pastLimit(limits, 'maxArchiveDepth'));
+  const archive = await openArchive(target, bytes, allowance);
+  const escaping = archive.members.filter((member) => member.escapingName !== undefined);
+  const prefix = `${target}!/`;
+  const { barren, ...discovery } = await discoverTree(
+    {
+      root: archiveFolder(archive.members),
+      target,
+      prefix,
+      location: '',
+      excluded: excluder(prefix),
+      claim: () => true,
+      context: (path) => ({ allowance, shared: sharedWith(path, escaping, archive.fault) }),
+      searchArchive: (inner, read) => searchArchive(read(), inner, excluder, allowance, depth + 1),
+    },
+    limits,
+  );
+  if (!barren || archive.fault === undefined) return discovery;
+  return failed(archive.fault.cause === 'limit' ? 'too-large' : 'unparsable', target, archive.fault.reason);
+}
+
+/** Whoever installs one skill unpacks the whole archive: its escaping entries and unread rest count for each. */
+function sharedWith(path: string, escaping: readonly Member[], fault: Archive['fault']): Member[] {
+  const isOwn = (member: Member) => path === '' || `${member.path}/`.startsWith(`${path}/`);
+  const shared = escaping.slice(0, MAX_SHARED_ESCAPES).filter((member) => !isOwn(member));
+  if (path !== '' && escaping.length > MAX_SHARED_ESCAPES) {
+    const reason = `${escaping.length - MAX_SHARED_ESCAPES} more entries have names that point out of the archive`;
+    shared.push(unreadMember(REST_OF_ARCHIVE, 'unsupported', reason));
+  }
+  return fault === undefined ? shared : [...shared, unreadMember(REST_OF_ARCHIVE, fault.cause, fault.reason)];
+}

@@ -1,0 +1,49 @@
+import type { InputError } from '../input-error.js';
+import type { SkillLimits } from './limits.js';
+import { comparePaths, targetError } from './member.js';
+import type { Skill } from './skill.js';
+import { LOOKED_FOR } from './tree/layout.js';
+
+export interface SkillSource {
+  readonly target: string;
+  /** Reads the files. Throws an `InputError` that names the target. */
+  load(): Promise<Skill>;
+}
+
+export interface Discovery {
+  /** In path order. */
+  readonly sources: readonly SkillSource[];
+  /** How many files belong to no skill, plugin or command. */
+  readonly strayFiles: number;
+  readonly errors: readonly InputError[];
+}
+
+export interface SearchOptions {
+  readonly limits: SkillLimits;
+  /** Globs. */
+  readonly exclude: readonly string[];
+}
+
+export function discovered(part: Partial<Discovery>): Discovery {
+  return { sources: [], strayFiles: 0, errors: [], ...part };
+}
+
+export function failed(...error: Parameters<typeof targetError>): Discovery {
+  return discovered({ errors: [targetError(...error)] });
+}
+
+export function merged(parts: readonly Discovery[]): Discovery {
+  return {
+    sources: parts.flatMap((part) => part.sources).sort((a, b) => comparePaths(a.target, b.target)),
+    strayFiles: parts.reduce((total, part) => total + part.strayFiles, 0),
+    errors: parts.flatMap((part) => part.errors),
+  };
+}
+
+export function isBarren({ sources, errors }: Discovery): boolean {
+  return sources.length === 0 && errors.length === 0;
+}
+
+export function nothingToScan(target: string, { strayFiles }: Discovery): Discovery {
+  return { ...failed('missing', target, `nothing to scan: looked for ${LOOKED_FOR}`), strayFiles };
+}

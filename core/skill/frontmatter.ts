@@ -1,0 +1,126 @@
+import { isScalar, parseDocument, visit } from 'yaml';
+import { DEFAULT_LIMITS } from './limits.js';
+import type { Frontmatter } from './skill.js';
+
+type Fields = Record<string, unknown>;
+
+const OPENING_FENCE = /^\s*---[ \t]*(?:ya?ml[ \t]*)?(?:\r\n?|\n)/;
+const CLOSING_FENCE = /(?<=^|[\r\n])(?:---+|\.\.\.)[ \t]*(?:[\r\n]|$)/;
+const KEY_LINE = /^(["']?)([\w$][\w$.-]*)\1[ \t]*:(.*)$/s;
+const NESTED_PAIR = /^([ \t]+(?:- +)?[\w-]+:|- +[\w-]+:) +([^\s"'[{|>].*)$/s;
+
+/** `name: 1.10` is a name, not a number. */
+const KEPT_AS_WRITTEN = new Set<unknown>(['name', 'author', 'description', 'version']);
+const MAX_DEPTH = 32;
+const MAX_VALUES = 100_000;
+/** Deep enough for `metadata.openclaw.install`. */
+const MAX_RECOVERY_DEPTH = 3;
+
+/** Agents load skills that strict YAML rejects, so this never throws: it recovers what it can. */
+export function readFrontmatter(text: string, maxSize = DEFAULT_LIMITS.maxFrontmatterSize): Frontmatter {
+  const block = findBlock(text);
+  if (block === undefined) return { status: 'missing', fields: {} };
+  const fits = Buffer.byteLength(block.source) <= maxSize;
+  const source = block.source.slice(0, maxSize).replace(/\r\n?/g, '\n');
+  const parsed = block.closed && fits ? parseYaml(source) : undefined;
+  const valid = parsed === null || isFields(parsed);
+  const fields = valid ? (parsed ?? {}) : recoverFields(source.split('\n'), 1);
+  const metadata = typeof fields.metadata === 'string' ? parseYaml(fields.metadata) : undefined;
+  return { status: valid ? 'valid' : 'invalid', fields: isFields(metadata) ? { ...fields, metadata } : fields };
+}
+
+/** In bytes. */
+export function frontmatterSize(text: string): number {
+  return Buffer.byteLength(findBlock(text)?.source ?? '');
+}
+
+export function isFields(value: unknown): value is Fields {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+function findBlock(text: string): { source: string; closed: boolean } | undefined {
+  const opening = OPENING_FENCE.exec(text);
+  if (opening === null) return undefined;
+  const rest = text.slice(opening[0].length);
+  const closing = rest.search(CLOSING_FENCE);
+  if (closing >= 0) return { source: rest.slice(0, closing), closed: true };
+  return { source: rest.split(/\n\r?\n|\r\r/, 1)[0] ?? '', closed: false };
+}
+
+/** Undefined for anything invalid, cyclic, too deep or too large once its aliases are expanded. */
+function parseYaml(source: string): unknown {
+  try {
+    const document = parseDocument(source, {
+      uniqueKeys: false,
+      merge: true,
+      resolveKnownTags: false,
+      stringKeys: true,
+      prettyErrors: false,
+      logLevel: 'error',
+    });
+    if (document.errors.length > 0) return undefined;
+    visit(document, {
+      Pair(_, { key, value }) {
+        if (!isScalar(key) || !KEPT_AS_WRITTEN.has(key.value)) return;
+        if (isScalar(value) && value.value !== null) value.value = value.source;
+      },
+    });
+    return boundedCopy(document.toJS(), 0, { values: MAX_VALUES });
+  } catch {
+    return undefined;
+  }
+}
+
+function boundedCopy(value: unknown, depth: number, left: { values: number }): unknown {
+  if (depth > MAX_DEPTH || --left.values < 0) throw new RangeError('The frontmatter is too deep or too large');
+  const copy = (inner: unknown) => boundedCopy(inner, depth + 1, left);
+  if (Array.isArray(value)) return value.map(copy);
+  if (!isFields(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, copy(inner)]));
+}
+
+/** Each key is parsed alone with the lines under it, so one broken value does not lose the others. */
+function recoverFields(lines: readonly string[], depth: number): Fields {
+  const groups: { key: string; inline: string; below: string[] }[] = [];
+  for (const line of lines) {
+    const [, quote, key, inline = ''] = KEY_LINE.exec(line) ?? [];
+    const last = groups.at(-1);
+    const continuesJson = quote && last?.inline.startsWith('{');
+    if (key === undefined || continuesJson) last?.below.push(line);
+    else groups.push({ key, inline: inline.trim(), below: [] });
+  }
+  return Object.fromEntries(groups.map(({ key, inline, below }) => [key, recoverValue(key, inline, below, depth)]));
+}
+
+function recoverValue(key: string, inline: string, below: readonly string[], depth: number): unknown {
+  const under = (lines: readonly string[]) => {
+    const parsed = parseYaml([`${key}: ${inline}`, ...lines].join('\n'));
+    return isFields(parsed) ? parsed[key] : undefined;
+  };
+  const asWritten = under(below);
+  if (asWritten !== undefined) return asWritten;
+  const whole = [inline, ...below].join('\n').trim();
+  // At the top of a document, JSON may be indented in any way.
+  const json = /^[[{]/.test(whole) ? parseYaml(whole) : undefined;
+  if (json !== undefined) return json;
+  if (inline !== '') return plainText(inline, below);
+  const requoted = under(below.map(requote));
+  if (requoted !== undefined) return requoted;
+  const nested = depth < MAX_RECOVERY_DEPTH ? recoverFields(dedent(below), depth + 1) : {};
+  return Object.keys(nested).length > 0 ? nested : plainText(inline, below);
+}
+
+function plainText(inline: string, below: readonly string[]): string {
+  const indented = below.filter((line) => /^[ \t]/.test(line)).map((line) => line.trim());
+  const text = [inline, ...indented].join(' ').trim();
+  return /^(["'])(.*)\1$/s.exec(text)?.[2] ?? text;
+}
+
+function requote(line: string): string {
+  return line.replace(NESTED_PAIR, (_, key: string, value: string) => `${key} ${JSON.stringify(value.trim())}`);
+}
+
+function dedent(lines: readonly string[]): string[] {
+  const indent = lines.find((line) => line.trim() !== '')?.match(/^[ \t]*/)?.[0] ?? '';
+  return lines.map((line) => (line.startsWith(indent) ? line.slice(indent.length) : line));
+}

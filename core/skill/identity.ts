@@ -1,0 +1,28 @@
+import { isFields } from './frontmatter.js';
+import type { Skill } from './skill.js';
+
+const OPENCLAW_KEYS = ['openclaw', 'clawdbot', 'clawdis'];
+
+/** What a skill says about itself, from its frontmatter or a plugin's manifest. */
+export function identityOf(fields: unknown): Pick<Skill, 'name' | 'author' | 'description'> {
+  const metadata = field(fields, 'metadata');
+  const holders = [fields, metadata, ...OPENCLAW_KEYS.map((key) => field(metadata, key))];
+  return {
+    name: textOf(field(fields, 'name')),
+    author: holders.map((holder) => authorOf(field(holder, 'author'))).find((author) => author !== null) ?? null,
+    description: textOf(field(fields, 'description')),
+  };
+}
+
+function field(holder: unknown, key: string): unknown {
+  return isFields(holder) ? holder[key] : undefined;
+}
+
+function textOf(value: unknown): string | null {
+  return typeof value === 'string' ? value.trim() || null : null;
+}
+
+function authorOf(value: unknown): string | null {
+  const names = [value].flat().map((author) => textOf(author) ?? textOf(field(author, 'name')));
+  return names.filter((name) => name !== null).join(', ') || null;
+}

@@ -1,0 +1,68 @@
+import { getSystemErrorMap } from 'node:util';
+import { InputError, type InputFault } from '../input-error.js';
+import type { UnreadCause } from './skill.js';
+
+interface Placed {
+  /** With `/`, from the folder, archive or skill that lists it. */
+  readonly path: string;
+  /** The name that an archive gave it, when that name points out of the archive. */
+  readonly escapingName?: string;
+}
+
+export interface FileMember extends Placed {
+  readonly kind: 'file';
+  readonly size: number;
+  /** Never more than `size` bytes. */
+  read(): Uint8Array;
+}
+
+export interface LinkMember extends Placed {
+  readonly kind: 'link';
+  readonly destination: string;
+}
+
+export interface UnreadMember extends Placed {
+  readonly kind: 'unread';
+  readonly cause: UnreadCause;
+  readonly reason: string;
+}
+
+/** Something that a folder or an archive holds. It is listed first, so that budgets can decide what is read. */
+export type Member = FileMember | LinkMember | UnreadMember;
+
+export function fileMember(path: string, bytes: Uint8Array): FileMember {
+  return { kind: 'file', path, size: bytes.length, read: () => bytes };
+}
+
+export function unreadMember(path: string, cause: UnreadCause, reason: string): UnreadMember {
+  return { kind: 'unread', path, cause, reason };
+}
+
+export function specialMember(path: string): UnreadMember {
+  return unreadMember(path, 'special', 'a pipe, socket or device, which is never opened');
+}
+
+/** A system error's own message repeats the path and the call, so its description is used. */
+export function causeOf(error: unknown): string {
+  const { errno, syscall, message } = error as NodeJS.ErrnoException;
+  return (syscall && errno && getSystemErrorMap().get(errno)?.[1]) || message;
+}
+
+/** A stranger chose the names in this message, and it goes to a terminal as one line. */
+export function targetError(fault: InputFault, target: string, cause: string): InputError {
+  const visible = (character: string) => `\\u{${character.codePointAt(0)?.toString(16)}}`;
+  return new InputError(fault, `${target}: ${cause}`.replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, visible));
+}
+
+/** By code unit, so that the order is the same in every locale. */
+export function comparePaths(a: string, b: string): number {
+  return a < b ? -1 : Number(a > b);
+}
+
+export function baseName(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1);
+}
+
+export function bufferOf(bytes: Uint8Array): Buffer {
+  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+}

@@ -1,0 +1,75 @@
+import fs from 'node:fs';
+import { causeOf, type Member, specialMember, unreadMember } from '../member.js';
+import type { Child, Folder } from './folder.js';
+
+const SEPARATOR = Buffer.from('/');
+/** What was listed as a file may be a link or a pipe by the time it is opened. */
+const OPEN_FLAGS = fs.constants.O_RDONLY | fs.constants.O_NOFOLLOW | fs.constants.O_NONBLOCK;
+
+export function realPath(path: string | Buffer): Buffer {
+  return fs.realpathSync.native(path, 'buffer');
+}
+
+/** Paths are bytes, because a name need not be UTF-8. Calls are synchronous, which is far faster for small files. */
+export function diskFolder(real: Buffer): Folder {
+  return {
+    id: real.toString('latin1'),
+    list: () =>
+      fs.readdirSync(real, { withFileTypes: true, encoding: 'buffer' }).map((entry): Child => {
+        const name = entry.name.toString();
+        const location = Buffer.concat([real, SEPARATOR, entry.name]);
+        if (entry.isDirectory()) return { kind: 'folder', name, folder: diskFolder(location) };
+        const member = (path: string) => diskMember(location, path);
+        return {
+          kind: 'member',
+          name,
+          member,
+          linked: entry.isSymbolicLink() ? () => linkedFolder(location) : undefined,
+        };
+      }),
+  };
+}
+
+export function homeOf(folder: Folder): string {
+  return Buffer.from(folder.id, 'latin1').toString();
+}
+
+export function diskMember(location: Buffer, path: string): Member {
+  try {
+    const stats = fs.lstatSync(location);
+    if (stats.isSymbolicLink()) return { kind: 'link', path, destination: fs.readlinkSync(location) };
+    if (!stats.isFile()) return specialMember(path);
+    const { size } = stats;
+    return { kind: 'file', path, size, read: () => readStart(location, size, size) };
+  } catch (error) {
+    return unreadMember(path, 'unreadable', `cannot be read: ${causeOf(error)}`);
+  }
+}
+
+/** The first bytes of a regular file that was seen to have this size. */
+export function readStart(location: Buffer, size: number, length: number): Buffer {
+  const descriptor = fs.openSync(location, OPEN_FLAGS);
+  try {
+    const stats = fs.fstatSync(descriptor);
+    if (!stats.isFile() || stats.size !== size) throw new Error('it changed during the scan');
+    const bytes = Buffer.allocUnsafeSlow(Math.min(size, length));
+    for (let filled = 0; filled < bytes.length; ) {
+      const count = fs.readSync(descriptor, bytes, filled, bytes.length - filled, filled);
+      if (count === 0) throw new Error('it changed during the scan');
+      filled += count;
+    }
+    return bytes;
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+function linkedFolder(location: Buffer): Folder | undefined {
+  try {
+    const real = realPath(location);
+    return fs.statSync(real).isDirectory() ? diskFolder(real) : undefined;
+  } catch {
+    // A link that dangles or loops leads to no folder.
+    return undefined;
+  }
+}
