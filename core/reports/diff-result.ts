@@ -1,0 +1,25 @@
+import { diffFindings } from '../findings/diff.js';
+import type { Finding } from '../findings/finding.js';
+import type { Scan } from '../findings/scan.js';
+
+function brief({ rule_id, title, severity, confidence, category, detector_layer, evidence }: Finding) {
+  return { rule_id, title, severity, confidence, category, detector_layer, evidence };
+}
+
+/** The published form of a comparison between two versions of a skill. */
+export function diffResult(before: Scan, after: Scan) {
+  const { added, removed, unchanged } = diffFindings(before.findings, after.findings);
+  return {
+    verdict_changed: before.verdict !== after.verdict,
+    old_verdict: before.verdict,
+    new_verdict: after.verdict,
+    risk_delta: after.risk_score - before.risk_score,
+    old_risk_score: before.risk_score,
+    new_risk_score: after.risk_score,
+    new_findings: added.map(brief),
+    removed_findings: removed.map(brief),
+    unchanged_findings: unchanged.map(brief),
+    old_scan_id: before.scan_id,
+    new_scan_id: after.scan_id,
+  };
+}

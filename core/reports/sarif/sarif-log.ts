@@ -1,0 +1,139 @@
+import { createHash } from 'node:crypto';
+import type { Log, Message, Notification, ReportingDescriptor, Result } from 'sarif';
+import { type Finding, type Rule, SEVERITIES, type Severity } from '../../findings/finding.js';
+import type { Scan } from '../../findings/scan.js';
+import { weightOf } from '../../findings/score.js';
+import { printable, shorten } from '../../text/evidence.js';
+import { VERSION } from '../../version.js';
+import { locationOf, positionOf, type SkillPlace } from './location.js';
+
+const LEVELS = { critical: 'error', high: 'error', medium: 'warning', low: 'note', info: 'note' } as const;
+
+/** Inside GitHub's band of the same name. It has none for `info`. */
+const SECURITY_SEVERITY: Record<Severity, string> = {
+  critical: '9.5',
+  high: '8.0',
+  medium: '5.5',
+  low: '2.0',
+  info: '0.1',
+};
+
+/** GitHub refuses a log that goes past either. */
+const MOST_RESULTS = 25_000;
+const LONGEST_DESCRIPTION = 1024;
+
+/** In a SARIF message, brackets make a link and braces a placeholder. A skill's text must make neither. */
+function message(text: string): Message {
+  const inert = printable(text).replace(/[[\]\\]/g, '\\$&');
+  return { text: inert.replace(/[{}]/g, '$&$&') };
+}
+
+function descriptorOf(rule: Omit<Rule, 'id'>, id: string, severity: Severity): ReportingDescriptor {
+  const description = (text: string) => ({ text: shorten(text || id, LONGEST_DESCRIPTION) });
+  return {
+    id,
+    name: id.replaceAll('-', '_'),
+    shortDescription: description(rule.title),
+    fullDescription: description(rule.description),
+    help: { text: [rule.description, rule.remediation, ...(rule.references ?? [])].join('\n\n').trim() || id },
+    defaultConfiguration: { level: LEVELS[severity] },
+    properties: { tags: ['security', rule.category], 'security-severity': SECURITY_SEVERITY[severity] },
+  };
+}
+
+/** One SARIF 2.1.0 run over any number of scans. */
+export class SarifLog {
+  private readonly results: { readonly weight: number; readonly result: Result }[] = [];
+  private readonly notifications: Notification[] = [];
+  /** The most severe finding of each rule. GitHub ranks an alert by its rule's severity alone. */
+  private readonly worst = new Map<string, Finding>();
+  private readonly occurrences = new Map<string, number>();
+
+  /** A rule that is missing from `rules` is described by its finding. */
+  constructor(private readonly rules: readonly Rule[] = []) {}
+
+  add(scan: Scan, place: SkillPlace): this {
+    for (const finding of scan.findings) {
+      const worst = this.worst.get(finding.rule_id);
+      if (!worst || SEVERITIES.indexOf(finding.severity) < SEVERITIES.indexOf(worst.severity)) {
+        this.worst.set(finding.rule_id, finding);
+      }
+      this.results.push({ weight: weightOf(finding), result: this.resultOf(finding, scan, place) });
+    }
+    if (!scan.coverage.complete) this.notifyIncomplete(scan);
+    return this;
+  }
+
+  /** Records an input that gave no scan at all. */
+  addFailure(reason: string): this {
+    this.notifications.push({ level: 'error', message: message(reason) });
+    return this;
+  }
+
+  toJSON(): Log {
+    const results = this.results.toSorted((a, b) => b.weight - a.weight).map(({ result }) => result);
+    const dropped = results.splice(MOST_RESULTS).length;
+    const notifications = [...this.notifications];
+    if (dropped > 0) {
+      const text = `The ${dropped} weakest findings are left out, because GitHub takes ${MOST_RESULTS} at most.`;
+      notifications.push({ level: 'warning', message: { text } });
+    }
+    const rules = [...this.worst]
+      .sort(([a], [b]) => (a < b ? -1 : 1))
+      .map(([id, finding]) => descriptorOf(this.rules.find((rule) => rule.id === id) ?? finding, id, finding.severity));
+    const executionSuccessful = notifications.every(({ level }) => level !== 'error');
+    return {
+      $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
+      version: '2.1.0',
+      runs: [
+        {
+          tool: { driver: { name: 'svc', version: VERSION, rules } },
+          invocations: [{ executionSuccessful, toolExecutionNotifications: notifications }],
+          results,
+        },
+      ],
+    };
+  }
+
+  private resultOf(finding: Finding, scan: Scan, place: SkillPlace): Result {
+    const position = positionOf(place, finding.file, finding.line_start);
+    const inArchive = position.inArchive === null ? '' : ` (in the archive, at ${position.inArchive})`;
+    const excerpt = finding.evidence.length > 0 ? `: ${finding.evidence.join(' … ')}` : '';
+    const steps = (finding.metadata.steps ?? []).map(({ file, line, action }) => ({
+      location: { ...locationOf(positionOf(place, file, line)), message: message(action) },
+    }));
+    return {
+      ruleId: finding.rule_id,
+      level: LEVELS[finding.severity],
+      message: message(finding.title + inArchive + excerpt),
+      locations: [locationOf(position)],
+      partialFingerprints: { primaryLocationLineHash: this.lineHash(position.uri, finding) },
+      ...(steps.length > 0 && { codeFlows: [{ threadFlows: [{ locations: steps }] }] }),
+      properties: {
+        evidence: finding.evidence,
+        confidence: finding.confidence,
+        category: finding.category,
+        verdict: scan.verdict,
+        ...(finding.metadata.campaign && { campaign: finding.metadata.campaign }),
+      },
+    };
+  }
+
+  /** The same line in two skills is two alerts, and so is the same line twice in one file. */
+  private lineHash(uri: string, finding: Finding): string {
+    const hash = createHash('sha256').update(`${uri}\n${finding.fingerprint}`).digest('hex').slice(0, 16);
+    const occurrence = (this.occurrences.get(hash) ?? 0) + 1;
+    this.occurrences.set(hash, occurrence);
+    return `${hash}:${occurrence}`;
+  }
+
+  private notifyIncomplete({ target, coverage }: Scan): void {
+    const incomplete = `The scan of ${target} is incomplete`;
+    for (const { id, status, reason } of coverage.layers) {
+      if (status === 'failed') this.addFailure(`${incomplete}: the layer ${id} failed: ${reason}`);
+    }
+    for (const { file, reason } of coverage.unread) {
+      this.notifications.push({ level: 'warning', message: message(`${incomplete}: ${file} was not read: ${reason}`) });
+    }
+  }
+}

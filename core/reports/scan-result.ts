@@ -1,0 +1,42 @@
+import { type Finding, SEVERITIES, type Severity } from '../findings/finding.js';
+import type { Scan } from '../findings/scan.js';
+
+export interface ScanResult extends Omit<Scan, 'findings' | 'indicators' | 'file_hashes' | 'created_at'> {
+  readonly finding_count: number;
+  readonly finding_count_by_severity: SeverityCounts;
+  readonly findings: readonly Omit<Finding, 'remediation'>[];
+}
+
+/** Worst first, and only the severities that occur. */
+export type SeverityCounts = Partial<Record<Severity, number>>;
+
+export function countBySeverity(findings: readonly Finding[]): SeverityCounts {
+  const counts: SeverityCounts = {};
+  for (const severity of SEVERITIES) {
+    const count = findings.filter((finding) => finding.severity === severity).length;
+    if (count > 0) counts[severity] = count;
+  }
+  return counts;
+}
+
+/** The published form of a scan. */
+export function scanResult(scan: Scan): ScanResult {
+  return {
+    scan_id: scan.scan_id,
+    target: scan.target,
+    status: scan.status,
+    verdict: scan.verdict,
+    risk_score: scan.risk_score,
+    overall_severity: scan.overall_severity,
+    finding_count: scan.findings.length,
+    finding_count_by_severity: countBySeverity(scan.findings),
+    findings: scan.findings.map(({ remediation: _, ...finding }) => finding),
+    skill_name: scan.skill_name,
+    skill_author: scan.skill_author,
+    duration_ms: scan.duration_ms,
+    content_hash: scan.content_hash,
+    revisions: scan.revisions,
+    capabilities: scan.capabilities,
+    coverage: scan.coverage,
+  };
+}

@@ -1,0 +1,53 @@
+import type { Coverage, LayerCoverage } from '../../findings/scan.js';
+import type { IntelRevision } from '../../intel/intelligence.js';
+import { type Page, styled } from './page.js';
+import { counted, groupBy, listed } from './wording.js';
+
+const MOST_REASONS = 12;
+const DAY_MS = 86_400_000;
+
+/** What a scan had to go on, besides the skill. */
+export interface Basis {
+  readonly intelligence: IntelRevision;
+  /** Epoch milliseconds. */
+  readonly now: number;
+}
+
+function describeLayers(layers: readonly LayerCoverage[], status: LayerCoverage['status']): string {
+  const matching = layers.filter((layer) => layer.status === status);
+  return [...groupBy(matching, (layer) => layer.reason ?? '')]
+    .map(([reason, group]) => group.map((layer) => layer.id).join(', ') + (reason && ` (${reason})`))
+    .join(', ');
+}
+
+/** The files that were not read and the layers that failed. */
+export function writeGaps(page: Page, { unread, layers }: Coverage): void {
+  const reasons = [...groupBy(unread, (entry) => entry.reason)];
+  if (reasons.length > 0) page.heading('Not read');
+  for (const [reason, entries] of reasons.slice(0, MOST_REASONS)) {
+    const files = entries.map((entry) => entry.file);
+    page.paragraph(['  - '], `${listed(files, 3)}: ${reason}`);
+  }
+  const others = reasons.slice(MOST_REASONS).flatMap(([, entries]) => entries);
+  if (others.length > 0) page.paragraph(['  - '], `${counted(others.length, 'more file')}; --format json lists them`);
+
+  const failed = layers.filter((layer) => layer.status === 'failed');
+  if (failed.length > 0) page.heading('Failed layers');
+  for (const { id, reason } of failed) page.paragraph(['  - '], styled('red', `${id}: ${reason ?? 'no reason given'}`));
+}
+
+function describeIntelligence({ intelligence, now }: Basis): string {
+  const days = Math.floor((now - Date.parse(intelligence.updated_at)) / DAY_MS);
+  const age = days < 1 ? 'less than a day old' : `${counted(days, 'day')} old`;
+  return `${intelligence.source}, updated ${intelligence.updated_at.slice(0, 10)} (${age})`;
+}
+
+/** The foot of a report: how much was read, by which layers, and on what intelligence. */
+export function writeBasis(page: Page, read: string, layers: readonly LayerCoverage[], basis: Basis): void {
+  page.gap().fields('', [
+    ['Read', read],
+    ['Layers run', describeLayers(layers, 'ran') || 'none'],
+    ['Skipped', describeLayers(layers, 'skipped')],
+    ['Intelligence', describeIntelligence(basis)],
+  ]);
+}

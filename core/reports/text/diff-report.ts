@@ -1,0 +1,39 @@
+import { diffFindings } from '../../findings/diff.js';
+import type { Scan } from '../../findings/scan.js';
+import { writeCapabilities } from './capabilities.js';
+import { type Basis, writeBasis, writeGaps } from './coverage.js';
+import { writeFindings, writeFindingTitles } from './findings.js';
+import { type Medium, Page } from './page.js';
+import { describeReading, writeVerdict } from './scan-report.js';
+
+function describeChange(before: Scan, after: Scan): string {
+  const delta = after.risk_score - before.risk_score;
+  const verdict = before.verdict === after.verdict ? `still ${after.verdict}` : `${before.verdict} → ${after.verdict}`;
+  const risk =
+    delta === 0 ? 'unchanged' : `${before.risk_score} → ${after.risk_score} (${delta > 0 ? '+' : ''}${delta})`;
+  return `${verdict}, risk ${risk}`;
+}
+
+function remarkOn(before: Scan, after: Scan, anyNew: boolean): string {
+  if (!before.coverage.complete) return 'The scan of the old version is incomplete, so a finding may only seem new.';
+  if (after.coverage.complete && before.content_hash === after.content_hash) return 'The two versions are identical.';
+  return anyNew ? '' : 'No new findings.';
+}
+
+/** The new version's verdict, and what the update brought and took away. */
+export function diffReport(before: Scan, after: Scan, medium: Medium, basis: Basis): string {
+  const { added, removed, unchanged } = diffFindings(before.findings, after.findings);
+  const page = new Page(medium);
+  writeVerdict(page, after);
+  page.heading(`Since ${before.target}: ${describeChange(before, after)}`);
+  const remark = remarkOn(before, after, added.length > 0);
+  if (remark) page.paragraph(['  '], remark);
+  writeFindings(page, added, 'new finding');
+  writeCapabilities(page, 'What it can do now and could not before', after.capabilities, before.capabilities);
+  writeFindingTitles(page, unchanged, 'unchanged finding');
+  writeFindingTitles(page, removed, 'removed finding');
+  writeGaps(page, after.coverage);
+  const read = describeReading(before.coverage.files + after.coverage.files, before.duration_ms + after.duration_ms);
+  writeBasis(page, read, after.coverage.layers, basis);
+  return page.toString();
+}

@@ -1,0 +1,58 @@
+import type { Scan } from '../../findings/scan.js';
+import { riskScore } from '../../findings/score.js';
+import { reaches, type Verdict, verdictOf } from '../../findings/verdict.js';
+import { shorten } from '../../text/evidence.js';
+import { writeCapabilities } from './capabilities.js';
+import { type Basis, writeBasis, writeGaps } from './coverage.js';
+import { writeFindings } from './findings.js';
+import { type Medium, Page, styled } from './page.js';
+import { counted, duration, verdictLabel } from './wording.js';
+
+const ADVICE: Record<Verdict, string> = {
+  MALICIOUS:
+    'Do not install this skill: it behaves like malware. If an agent has already used it, remove it and replace the keys and passwords that it could reach.',
+  SUSPICIOUS:
+    'Do not install this skill until you have read the lines below. It does things that attacks do and that honest skills seldom need.',
+  CAUTION:
+    'This skill does something powerful that honest skills also do. Install it if you trust its source and the findings below fit its purpose.',
+  CLEAN: 'No sign of an attack was found. That is not a guarantee: give it only the access that it needs.',
+};
+
+const INCOMPLETE = 'The scan is incomplete: part of this skill was not examined (see below), and could hide anything.';
+
+/** A name is the skill's own text, and may be as long as its author likes. */
+const LONGEST_NAME = 80;
+
+/** The verdict, whose it is, and what to do about it. */
+export function writeVerdict(page: Page, scan: Scan): void {
+  const name = shorten(scan.skill_name ?? 'unnamed skill', LONGEST_NAME);
+  const author = scan.skill_author ? ` by ${shorten(scan.skill_author, LONGEST_NAME)}` : '';
+  page.paragraph([verdictLabel(scan.verdict), `  risk ${scan.risk_score}/100  `], styled('bold', name + author));
+  page.line(styled('dim', scan.target)).gap();
+  // A verdict that rests on a gap alone must not read as if something had been found.
+  const earned = reaches(verdictOf(riskScore(scan.findings)), scan.verdict);
+  if (earned) page.paragraph([], ADVICE[scan.verdict]);
+  if (!scan.coverage.complete) page.paragraph([], styled('yellow', INCOMPLETE));
+}
+
+/** Everything that is particular to one skill. */
+export function scanDetails(scan: Scan, medium: Medium): Page {
+  const page = new Page(medium);
+  writeVerdict(page, scan);
+  writeFindings(page, scan.findings);
+  writeCapabilities(page, 'What it can do', scan.capabilities);
+  writeGaps(page, scan.coverage);
+  return page;
+}
+
+export function describeReading(files: number, ms: number, strayFiles = 0): string {
+  const strays = strayFiles > 0 ? `; ${counted(strayFiles, 'file')} outside any skill not scanned` : '';
+  return `${counted(files, 'file')} in ${duration(ms)}${strays}`;
+}
+
+/** The report on a skill that was scanned alone. */
+export function scanReport(scan: Scan, medium: Medium, basis: Basis, strayFiles = 0): string {
+  const page = scanDetails(scan, medium);
+  writeBasis(page, describeReading(scan.coverage.files, scan.duration_ms, strayFiles), scan.coverage.layers, basis);
+  return page.toString();
+}
