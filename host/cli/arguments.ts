@@ -1,0 +1,62 @@
+import { type BaseContext, Builtins, Cli, type Command } from 'clipanion';
+import { wantsColour } from '../../config/environment.js';
+import { InputError } from '../../core/input-error.js';
+import { VERSION } from '../../core/version.js';
+import { DiffCommand } from './commands/diff.js';
+import { PluginsCommand } from './commands/plugins.js';
+import { RulesCommand } from './commands/rules.js';
+import { ScanCommand } from './commands/scan.js';
+
+const COMMANDS = new Map(
+  [ScanCommand, DiffCommand, RulesCommand, PluginsCommand].map((command) => [command.paths.flat().join(' '), command]),
+);
+
+export const cli = Cli.from<BaseContext>([...COMMANDS.values(), Builtins.VersionCommand], {
+  binaryName: 'svc',
+  binaryVersion: VERSION,
+  enableColors: wantsColour(process.stdout),
+});
+
+/** A flag and its padding in clipanion's help, which calls every value `#0`. */
+const OPTION = /(?<= {2}\S*)(--[a-z-]+)( #0)? *(?=\S* {4})/g;
+const VALUE_NAMES: Readonly<Record<string, string>> = {
+  '--config': 'FILE',
+  '--output': 'FILE',
+  '--fail-on': 'VERDICT',
+  '--exclude': 'GLOB',
+  '--layers': 'A,B',
+  '--format': 'FORMAT',
+};
+const withValueName = (_: string, flag: string) => `${flag} ${VALUE_NAMES[flag] ?? ''}`.padEnd(17);
+
+function overview(): string {
+  const { bold } = cli.format();
+  return [
+    `svc ${VERSION} tells whether an AI-agent skill is safe to install.\n`,
+    ...[...COMMANDS].map(([name, { usage }]) => `  ${bold(`svc ${name.padEnd(9)}`)}${usage.description}`),
+    '\nStart with "svc scan ./some-skill". "svc COMMAND --help" has the flags and examples.\n',
+  ].join('\n');
+}
+
+/** The help that these arguments ask for, if any. Unlike clipanion's, it is also given after other flags. */
+export function helpFor(argv: readonly string[]): string | undefined {
+  const flags = argv.includes('--') ? argv.slice(0, argv.indexOf('--')) : argv;
+  const [first = 'help', second = ''] = argv;
+  if (first !== 'help' && !flags.includes('--help') && !flags.includes('-h')) return undefined;
+  const command = COMMANDS.get(first) ?? COMMANDS.get(second);
+  return command ? cli.usage(command, { detailed: true }).replace(OPTION, withValueName) : overview();
+}
+
+/** Left to itself, clipanion answers wrong usage on stdout, at length, and with the status that means "flagged". */
+export function parse(argv: string[]): Command {
+  try {
+    return cli.process(argv, {});
+  } catch (error) {
+    const [name = ''] = argv;
+    const [reason] = (error as Error).message.split('\n');
+    const advice = COMMANDS.has(name)
+      ? `${reason} See "svc ${name} --help".`
+      : `"${name}" is not a command; use ${[...COMMANDS.keys()].join(', ')}`;
+    throw new InputError('invalid', advice);
+  }
+}

@@ -1,0 +1,55 @@
+import { Command, Option } from 'clipanion';
+import { InputError } from '../../../core/input-error.js';
+import { jsonText } from '../../../core/reports/json-text.js';
+import { ExitStatus } from '../exit-status.js';
+import { Output } from '../output.js';
+import { warn } from '../warn.js';
+import { ScanningCommand } from './scanning-command.js';
+import { choice } from './svc-command.js';
+
+export class DiffCommand extends ScanningCommand {
+  static override paths = [['diff']];
+  static override usage = Command.Usage({
+    description: 'Show what an update to a skill changes',
+    details: `
+      Scans both versions and lists the findings that are new, unchanged and removed. Each version is a file, a folder or an archive that holds one skill; one of them may be \`-\`, standard input.
+
+      The exit status is the one that \`svc scan\` gives the new version.
+    `,
+    examples: [
+      ['Check an update before you take it', '$0 diff ~/.claude/skills/pdf ./pdf-2.0.zip'],
+      ['Compare with the last commit', 'git show HEAD:SKILL.md | $0 diff - SKILL.md'],
+    ],
+  });
+
+  format = Option.String('--format', 'text', { description: 'text (default) or json' });
+  oldPath = Option.String({ name: 'old' });
+  newPath = Option.String({ name: 'new' });
+
+  protected async run(): Promise<number> {
+    const format = choice('--format', this.format, ['text', 'json']);
+    const paths = [this.oldPath, this.newPath];
+    if (paths.every((path) => path === '-'))
+      throw new InputError('invalid', 'standard input can hold only one version');
+    const output = new Output(this.outputFile, paths);
+    const settings = await this.scanSettings(paths);
+    const version = async (path: string) => ({ path, found: await this.discover([path], settings) });
+    const versions = [await version(this.oldPath), await version(this.newPath)] as const;
+    const { ScanVersions } = await import('../../services/scan-versions.js');
+
+    return this.withHost(settings, { inProcess: true }, async (host) => {
+      const { before, after } = await host.resolve(ScanVersions).run(...versions, this.scanOptions());
+      for (const scan of [before, after]) this.warnIfOversized(scan);
+      if (format === 'json') {
+        const { diffResult } = await import('../../../core/reports/diff-result.js');
+        // A diff result has no field for this.
+        if (!after.coverage.complete) warn(`${after.target}: the scan is incomplete; "svc scan" says why`);
+        await output.write(`${jsonText(diffResult(before, after), 2)}\n`);
+      } else {
+        const { diffReport } = await import('../../../core/reports/text/diff-report.js');
+        await output.write(diffReport(before, after, output.medium, await this.basis(host)));
+      }
+      return new ExitStatus(settings.scan.fail_on).add(after).code;
+    });
+  }
+}

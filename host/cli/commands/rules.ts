@@ -1,0 +1,26 @@
+import { Command, Option } from 'clipanion';
+import { InputError } from '../../../core/input-error.js';
+import type { PluginRegistry } from '../../runtime/plugin-registry.js';
+import { type Answer, RegistryCommand } from './registry-command.js';
+
+export class RulesCommand extends RegistryCommand {
+  static override paths = [['rules']];
+  static override usage = Command.Usage({
+    description: 'List the rules, or explain one',
+    examples: [
+      ['List the rules of every layer', '$0 rules'],
+      ['Explain a rule that a report names', '$0 rules SVC-EXEC-001'],
+    ],
+  });
+
+  id = Option.String({ name: 'id', required: false });
+
+  protected async ask(registry: PluginRegistry): Promise<Answer> {
+    const { ruleDetails, ruleList } = await import('../../../core/reports/text/rules.js');
+    const rules = await registry.rules();
+    if (this.id === undefined) return { json: rules, text: (medium) => ruleList(rules, medium) };
+    const rule = rules.find(({ id }) => id === this.id?.toUpperCase());
+    if (!rule) throw new InputError('missing', `there is no rule ${this.id}; "svc rules" lists them`);
+    return { json: rule, text: (medium) => ruleDetails(rule, medium) };
+  }
+}

@@ -1,0 +1,47 @@
+import { Option } from 'clipanion';
+import { SECTIONS, type Settings, skillLimits } from '../../../config/schema.js';
+import type { Scan } from '../../../core/findings/scan.js';
+import type { Basis } from '../../../core/reports/text/coverage.js';
+import type { Discovery } from '../../../core/skill/discover.js';
+import type { Host } from '../../runtime/host.js';
+import { INTELLIGENCE } from '../../runtime/tokens.js';
+import type { ScanOptions } from '../../services/scan-skill.js';
+import { FAIL_ON } from '../exit-status.js';
+import { warn } from '../warn.js';
+import { choice, SvcCommand } from './svc-command.js';
+
+/** The flags and steps that `scan` and `diff` share. */
+export abstract class ScanningCommand extends SvcCommand {
+  outputFile = Option.String('--output', { description: 'Write the result to this file' });
+  failOn = Option.String('--fail-on', { description: 'caution, suspicious (default), malicious or never' });
+  exclude = Option.Array('--exclude', [], { description: 'Leave out paths that match this glob; repeatable' });
+  layers = Option.String('--layers', { description: 'Run only these layers, separated by commas' });
+  noLlm = Option.Boolean('--no-llm', false, { description: 'Skip the language model' });
+  noUrls = Option.Boolean('--no-urls', false, { description: "Do not fetch the skill's links" });
+  offline = Option.Boolean('--offline', false, { description: 'Skip every layer that uses the network' });
+
+  protected scanSettings(targets: readonly string[]): Promise<Settings> {
+    const failOn = this.failOn === undefined ? undefined : choice('--fail-on', this.failOn, FAIL_ON);
+    return this.loadSettings(targets, { scan: { fail_on: failOn, offline: this.offline || undefined } });
+  }
+
+  protected scanOptions(): ScanOptions {
+    const layers = this.layers?.split(',').flatMap((id) => id.trim() || []);
+    return { layers, useLlm: !this.noLlm, useUrls: !this.noUrls };
+  }
+
+  protected async discover(paths: readonly string[], settings: Settings): Promise<Discovery> {
+    const { discover } = await import('../../../core/skill/discover.js');
+    return discover(paths, { limits: skillLimits(settings), exclude: this.exclude, stdin: () => process.stdin });
+  }
+
+  protected async basis(host: Host): Promise<Basis> {
+    return { intelligence: await host.resolve(INTELLIGENCE).revision(), now: Date.now() };
+  }
+
+  /** A skill whose own file went unread has hardly been scanned, which nobody should have to dig out of a result. */
+  protected warnIfOversized({ target, coverage }: Scan): void {
+    const oversized = coverage.unread.find(({ reason }) => reason.includes(SECTIONS.scan.max_file_size.env));
+    if (oversized) warn(`${target}: ${oversized.file} was not read: ${oversized.reason}`);
+  }
+}

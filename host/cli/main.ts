@@ -1,0 +1,17 @@
+#!/usr/bin/env node
+import { cli, helpFor, parse } from './arguments.js';
+import { EXIT } from './exit-status.js';
+import { warn } from './warn.js';
+
+// A reader that leaves early is no fault, and `Output` hears of any other failure from the write itself.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+
+const argv = process.argv.slice(2);
+try {
+  const help = helpFor(argv);
+  if (help === undefined) process.exitCode = await cli.run(parse(argv), {});
+  else process.stdout.write(help);
+} catch (error) {
+  warn(error);
+  process.exitCode = EXIT.unusable;
+}

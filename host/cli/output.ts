@@ -1,0 +1,59 @@
+import { accessSync, constants, createWriteStream, statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import type { Writable } from 'node:stream';
+import { getSystemErrorMap } from 'node:util';
+import { wantsColour } from '../../config/environment.js';
+import { InputError } from '../../core/input-error.js';
+import type { Medium } from '../../core/reports/text/page.js';
+
+/** Longer lines are hard to read, however wide the terminal. */
+const WIDEST = 110;
+const PLAIN: Medium = { width: 100, colour: false };
+
+function unwritable(name: string, error: NodeJS.ErrnoException): InputError {
+  const cause = getSystemErrorMap().get(error.errno ?? 0)?.[1] ?? error.message;
+  return new InputError('invalid', `cannot write ${name}: ${cause}`, { cause: error });
+}
+
+function checkWritable(file: string, inputs: readonly string[]): void {
+  try {
+    const existing = statSync(file, { throwIfNoEntry: false });
+    if (existing?.isDirectory() || file.endsWith('/')) throw new Error('it is a folder');
+    if (inputs.some((input) => resolve(input) === resolve(file))) throw new Error('it is being scanned');
+    accessSync(existing ? file : dirname(file), constants.W_OK);
+  } catch (error) {
+    throw unwritable(file, error as NodeJS.ErrnoException);
+  }
+}
+
+/** Where results go. A file is checked at once but opened by the first write, so a run with no result leaves it alone. */
+export class Output {
+  readonly medium: Medium;
+  readonly terminal: boolean;
+  /** The reader has gone, as `head` does when it has enough. */
+  closed = false;
+  private stream: Writable | undefined;
+
+  constructor(
+    private readonly file?: string,
+    inputs: readonly string[] = [],
+  ) {
+    if (file !== undefined) checkWritable(file, inputs);
+    const { stdout } = process;
+    this.terminal = file === undefined && stdout.isTTY;
+    this.medium = this.terminal
+      ? { width: Math.min(stdout.columns || 80, WIDEST), colour: wantsColour(stdout) }
+      : PLAIN;
+  }
+
+  /** Resolves when the system has the text, so a slow reader slows the scan and nothing piles up or is cut off. */
+  async write(text: string): Promise<void> {
+    if (this.closed || text === '') return;
+    // Each write hears of its own failure; the listener only keeps that from being thrown a second time.
+    this.stream ??= this.file === undefined ? process.stdout : createWriteStream(this.file).on('error', () => {});
+    const { stream } = this;
+    const error = await new Promise<NodeJS.ErrnoException | null | undefined>((done) => stream.write(text, done));
+    if (error?.code === 'EPIPE') this.closed = true;
+    else if (error) throw unwritable(this.file ?? 'to standard output', error);
+  }
+}

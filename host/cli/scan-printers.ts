@@ -1,0 +1,66 @@
+import type { Rule } from '../../core/findings/finding.js';
+import type { Verdict } from '../../core/findings/verdict.js';
+import { jsonText } from '../../core/reports/json-text.js';
+import { SarifLog } from '../../core/reports/sarif/sarif-log.js';
+import { scanResult } from '../../core/reports/scan-result.js';
+import type { Basis } from '../../core/reports/text/coverage.js';
+import type { Medium } from '../../core/reports/text/page.js';
+import { scanDetails, scanReport } from '../../core/reports/text/scan-report.js';
+import { isFlagged, Summary } from '../../core/reports/text/summary.js';
+import type { Scanned } from '../services/scan-sources.js';
+import { skillPlace } from './skill-place.js';
+
+/** Turns scans into one format as they come. Each method returns the text to print now. */
+export interface ScanPrinter {
+  add(scanned: Scanned): string;
+  /** Hears of an input that gave no scan. */
+  addFailure?(message: string): void;
+  /** Called only when there was a scan. */
+  end?(): string;
+}
+
+export const jsonLinesPrinter: ScanPrinter = { add: ({ scan }) => `${jsonText(scanResult(scan))}\n` };
+
+export const jsonObjectPrinter: ScanPrinter = { add: ({ scan }) => `${jsonText(scanResult(scan), 2)}\n` };
+
+export function jsonArrayPrinter(): ScanPrinter {
+  let count = 0;
+  return {
+    add: ({ scan }) => `${count++ === 0 ? '[' : ','}\n${jsonText(scanResult(scan), 2).replace(/^/gm, '  ')}`,
+    end: () => '\n]\n',
+  };
+}
+
+export function sarifPrinter(rules: readonly Rule[]): ScanPrinter {
+  const log = new SarifLog(rules);
+  return {
+    add({ scan, kind }) {
+      log.add(scan, skillPlace(scan.target, kind));
+      return '';
+    },
+    addFailure: (message) => log.addFailure(message),
+    end: () => `${jsonText(log, 2)}\n`,
+  };
+}
+
+interface Frame {
+  readonly medium: Medium;
+  readonly basis: Basis;
+  readonly strayFiles: number;
+}
+
+export function reportPrinter({ medium, basis, strayFiles }: Frame): ScanPrinter {
+  return { add: ({ scan }) => scanReport(scan, medium, basis, strayFiles) };
+}
+
+export function summaryPrinter({ medium, basis, strayFiles }: Frame, flagFrom: Verdict): ScanPrinter {
+  const summary = new Summary(flagFrom);
+  return {
+    add({ scan }) {
+      summary.add(scan);
+      return isFlagged(scan, flagFrom) ? scanDetails(scan, medium).gap().divider().toString() : '';
+    },
+    addFailure: (message) => summary.addFailure(message),
+    end: () => summary.render(medium, basis, { ms: performance.now(), strayFiles }),
+  };
+}

@@ -1,0 +1,28 @@
+import type { Scan } from '../../core/findings/scan.js';
+import { InputError } from '../../core/input-error.js';
+import type { Discovery, SkillSource } from '../../core/skill/discover.js';
+import { inject, injectable } from '../runtime/injection.js';
+import { type ScanOptions, ScanSkill } from './scan-skill.js';
+
+export interface Version {
+  readonly path: string;
+  readonly found: Discovery;
+}
+
+function onlySkill({ path, found: { sources, errors } }: Version): SkillSource {
+  const [source] = sources;
+  if (errors[0]) throw errors[0];
+  if (source && sources.length === 1) return source;
+  throw new InputError('invalid', `${path}: holds ${sources.length} skills, and a diff compares one with one`);
+}
+
+/** Scans two versions of one skill in the same way, so that they can be compared. */
+@injectable()
+export class ScanVersions {
+  constructor(@inject(ScanSkill) private readonly scanSkill: ScanSkill) {}
+
+  async run(before: Version, after: Version, options: ScanOptions): Promise<{ before: Scan; after: Scan }> {
+    const [oldSkill, newSkill] = [await onlySkill(before).load(), await onlySkill(after).load()];
+    return { before: await this.scanSkill.run(oldSkill, options), after: await this.scanSkill.run(newSkill, options) };
+  }
+}
