@@ -46,7 +46,9 @@ export function lookupKeys({ type, value }: Pick<Indicator, 'type' | 'value'>): 
   if (type === 'email') return emailKeys(value);
   const url = parseAddress(value);
   if (!url) return [];
-  return [...(type === 'url' ? urlKeys(url) : []), ...hostKeys(hostOfUrl(url))];
+  const host = hostOfUrl(url);
+  // A host alone is also the URL of its front page, unless the host is everybody's.
+  return [...(type === 'url' || !isSharedHost(host) ? urlKeys(url) : []), ...hostKeys(host)];
 }
 
 function hostKeys(host: string): string[] {

@@ -31,7 +31,7 @@ const PROPERTY_ENDINGS = endings(`
   tools top total tr trade training travel trust tt tube tz university us va ventures video vision vote watch
   weather web website wiki win windows work works world ws yahoo you youtube zero zone`);
 
-const RECEIVER = /^(?:self|this|cls|window|document|process|console|props|args|config|settings|os|sys|java)\./;
+const RECEIVER = /^(?:self|this|cls|window|document|process|console|props|args|config|settings|os|sys|system|java)\./;
 const SAMPLE_FILE = /(?:^|\.)(?:env|json|ya?ml|toml|ini|conf|config)\.example$/;
 const CAMEL_CASE = /[a-z][A-Z]|_|\.[A-Z][a-z]/;
 const NETWORK_COMMAND = /\b(?:curl|wget|nc|ncat|netcat|telnet|ping|dig|nslookup|iwr|irm) +(?:-\S+ +)*["']?$/;

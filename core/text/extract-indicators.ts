@@ -21,22 +21,12 @@ const SHORTEST_HASH = 32;
 
 /**
  * The URLs, hosts, email addresses and hashes in a text, in order, and at most `MAX_INDICATORS` of them.
- * A URL or an email address also gives its host. What one line repeats is given once.
+ * A URL or an email address also gives its host.
  */
 export function extractIndicators(text: string): ExtractedIndicator[] {
   const indicators: ExtractedIndicator[] = [];
-  const onLine = new Set<string>();
-  let lineEnd = -1;
   for (let start = 0; start < text.length; start += WINDOW) {
     for (const indicator of readWindow(text, start)) {
-      if (indicator.offset > lineEnd) {
-        const newline = text.indexOf('\n', indicator.offset);
-        lineEnd = newline === -1 ? text.length : newline;
-        onLine.clear();
-      }
-      const key = indicator.defanged ? ` ${indicator.value}` : indicator.value;
-      if (onLine.has(key)) continue;
-      onLine.add(key);
       if (indicators.push(indicator) === MAX_INDICATORS) return indicators;
     }
   }

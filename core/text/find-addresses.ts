@@ -148,7 +148,7 @@ function readIpv6(source: Refanged, colon: number, report: Report): number {
   const [tail, head = ''] = match;
   const end = colon + tail.length;
   // Slices (`a[1::2]`) and scoped names (`a::b`) are valid addresses too, but no network begins that way.
-  const host = /^(?:[23][\da-f]{3}|f[c-f][\da-f]{2})$/i.test(head) && hostOf(head + tail);
-  if (host && host.includes(':')) report('ip', host, colon - head.length, source.defangedBetween(colon, end));
+  const host = /^(?:[23][\da-f]{3}|f[c-f][\da-f]{2})$/i.test(head) ? hostOf(head + tail) : null;
+  if (host?.includes(':')) report('ip', host, colon - head.length, source.defangedBetween(colon, end));
   return end;
 }

@@ -8,6 +8,16 @@ const DISGUISE = new RegExp(String.raw`${DEFANGED_SCHEME}|${DEFANGED_MARK}|\\\/`
 
 const SPELLED: Readonly<Record<string, string>> = { hxxp: 'http', dot: '.', at: '@' };
 
+/** There are only so many disguises, and a hostile file can hold millions of each. */
+const undone = new Map<string, string>();
+
+function undo(disguise: string): string {
+  const inner = disguise.replace(/[\\[\](){} ]/g, '').toLowerCase();
+  const plain = SPELLED[inner] ?? inner;
+  undone.set(disguise, plain);
+  return plain;
+}
+
 export interface Refanged {
   readonly text: string;
   /** Where the character at this offset stood before. */
@@ -22,8 +32,7 @@ export function refang(source: string): Refanged {
   const defangings: number[] = [];
   let shift = 0;
   const text = source.replace(DISGUISE, (disguise: string, offset: number) => {
-    const inner = disguise.replace(/[\\[\](){} ]/g, '').toLowerCase();
-    const plain = SPELLED[inner] ?? inner;
+    const plain = undone.get(disguise) ?? undo(disguise);
     if (disguise !== ESCAPED_SLASH) defangings.push(offset - shift);
     ends.push(offset - shift + plain.length);
     shift += disguise.length - plain.length;
