@@ -1,18 +1,12 @@
-import { isScalar, parseDocument, visit } from 'yaml';
+import { type Fields, isFields, parseYaml } from './bounded-yaml.js';
 import { DEFAULT_LIMITS } from './limits.js';
 import type { Frontmatter } from './skill.js';
-
-type Fields = Record<string, unknown>;
 
 const OPENING_FENCE = /^\s*---[ \t]*(?:ya?ml[ \t]*)?(?:\r\n?|\n)/;
 const CLOSING_FENCE = /(?<=^|[\r\n])(?:---+|\.\.\.)[ \t]*(?:[\r\n]|$)/;
 const KEY_LINE = /^(["']?)([\w$][\w$.-]*)\1[ \t]*:(.*)$/s;
 const NESTED_PAIR = /^([ \t]+(?:- +)?[\w-]+:|- +[\w-]+:) +([^\s"'[{|>].*)$/s;
 
-/** `name: 1.10` is a name, not a number. */
-const KEPT_AS_WRITTEN = new Set<unknown>(['name', 'author', 'description', 'version']);
-const MAX_DEPTH = 32;
-const MAX_VALUES = 100_000;
 /** Deep enough for `metadata.openclaw.install`. */
 const MAX_RECOVERY_DEPTH = 3;
 
@@ -34,10 +28,6 @@ export function frontmatterSize(text: string): number {
   return Buffer.byteLength(findBlock(text)?.source ?? '');
 }
 
-export function isFields(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 function findBlock(text: string): { source: string; closed: boolean } | undefined {
   const opening = OPENING_FENCE.exec(text);
   if (opening === null) return undefined;
@@ -45,38 +35,6 @@ function findBlock(text: string): { source: string; closed: boolean } | undefine
   const closing = rest.search(CLOSING_FENCE);
   if (closing >= 0) return { source: rest.slice(0, closing), closed: true };
   return { source: rest.split(/\n\r?\n|\r\r/, 1)[0] ?? '', closed: false };
-}
-
-/** Undefined for anything invalid, cyclic, too deep or too large once its aliases are expanded. */
-function parseYaml(source: string): unknown {
-  try {
-    const document = parseDocument(source, {
-      uniqueKeys: false,
-      merge: true,
-      resolveKnownTags: false,
-      stringKeys: true,
-      prettyErrors: false,
-      logLevel: 'error',
-    });
-    if (document.errors.length > 0) return undefined;
-    visit(document, {
-      Pair(_, { key, value }) {
-        if (!isScalar(key) || !KEPT_AS_WRITTEN.has(key.value)) return;
-        if (isScalar(value) && value.value !== null) value.value = value.source;
-      },
-    });
-    return boundedCopy(document.toJS(), 0, { values: MAX_VALUES });
-  } catch {
-    return undefined;
-  }
-}
-
-function boundedCopy(value: unknown, depth: number, left: { values: number }): unknown {
-  if (depth > MAX_DEPTH || --left.values < 0) throw new RangeError('The frontmatter is too deep or too large');
-  const copy = (inner: unknown) => boundedCopy(inner, depth + 1, left);
-  if (Array.isArray(value)) return value.map(copy);
-  if (!isFields(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, copy(inner)]));
 }
 
 /** Each key is parsed alone with the lines under it, so one broken value does not lose the others. */

@@ -1,4 +1,4 @@
-import { isFields } from './frontmatter.js';
+import { isFields } from './bounded-yaml.js';
 import type { Skill } from './skill.js';
 
 const OPENCLAW_KEYS = ['openclaw', 'clawdbot', 'clawdis'];

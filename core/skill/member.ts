@@ -1,5 +1,6 @@
 import { getSystemErrorMap } from 'node:util';
 import { InputError, type InputFault } from '../input-error.js';
+import { printable } from '../text/evidence.js';
 import type { UnreadCause } from './skill.js';
 
 interface Placed {
@@ -50,8 +51,7 @@ export function causeOf(error: unknown): string {
 
 /** A stranger chose the names in this message, and it goes to a terminal as one line. */
 export function targetError(fault: InputFault, target: string, cause: string): InputError {
-  const visible = (character: string) => `\\u{${character.codePointAt(0)?.toString(16)}}`;
-  return new InputError(fault, `${target}: ${cause}`.replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, visible));
+  return new InputError(fault, printable(`${target}: ${cause}`));
 }
 
 /** By code unit, so that the order is the same in every locale. */

@@ -9,7 +9,7 @@ const CHUNK_SIZE = 256 * 1024;
 
 /** Lists the tar inside, or else the one file, which is named as `gunzip` would name it. */
 export async function listGzip(name: string, bytes: Buffer, allowance: Allowance, members: Member[]): Promise<void> {
-  const head = await firstBytes(gunzip(bytes, allowance), HEAD_SIZE);
+  const head = await firstBytes(gunzip(bytes, allowance, HEAD_SIZE), HEAD_SIZE);
   if (archiveFormat(head) === 'tar') return listTar(gunzip(bytes, allowance), allowance, members);
   const { limits } = allowance;
   const path = name.replace(/(?<=.)\.gz$/i, '');
@@ -36,8 +36,8 @@ export async function firstBytes(chunks: AsyncIterable<Uint8Array>, size: number
   return Buffer.concat(taken);
 }
 
-async function* gunzip(bytes: Buffer, allowance: Allowance): AsyncGenerator<Buffer> {
-  for await (const chunk of createGunzip({ chunkSize: CHUNK_SIZE }).end(bytes)) {
+async function* gunzip(bytes: Buffer, allowance: Allowance, chunkSize = CHUNK_SIZE): AsyncGenerator<Buffer> {
+  for await (const chunk of createGunzip({ chunkSize }).end(bytes)) {
     allowance.spend(chunk.length);
     yield chunk;
   }
