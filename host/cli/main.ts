@@ -3,8 +3,10 @@ import { cli, helpFor, parse } from './arguments.js';
 import { EXIT } from './exit-status.js';
 import { warn } from './warn.js';
 
+const STREAMS = [process.stdout, process.stderr];
+
 // A reader that leaves early is no fault, and `Output` hears of any other failure from the write itself.
-for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+for (const stream of STREAMS) stream.on('error', () => {});
 
 const argv = process.argv.slice(2);
 try {
@@ -15,3 +17,7 @@ try {
   warn(error);
   process.exitCode = EXIT.unusable;
 }
+
+// A timer or a socket that a plugin left open must not keep the command alive. What was written goes out first.
+await Promise.all(STREAMS.map((stream) => new Promise((flushed) => stream.write('', flushed))));
+process.exit();

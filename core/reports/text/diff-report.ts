@@ -5,6 +5,7 @@ import { type Basis, writeBasis, writeGaps } from './coverage.js';
 import { writeFindings, writeFindingTitles } from './findings.js';
 import { type Medium, Page } from './page.js';
 import { describeReading, writeVerdict } from './scan-report.js';
+import { nameOfTarget } from './wording.js';
 
 function describeChange(before: Scan, after: Scan): string {
   const delta = after.risk_score - before.risk_score;
@@ -25,7 +26,7 @@ export function diffReport(before: Scan, after: Scan, medium: Medium, basis: Bas
   const { added, removed, unchanged } = diffFindings(before.findings, after.findings);
   const page = new Page(medium);
   writeVerdict(page, after);
-  page.heading(`Since ${before.target}: ${describeChange(before, after)}`);
+  page.heading(`Since ${nameOfTarget(before)}: ${describeChange(before, after)}`);
   const remark = remarkOn(before, after, added.length > 0);
   if (remark) page.paragraph(['  '], remark);
   writeFindings(page, added, 'new finding');

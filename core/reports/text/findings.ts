@@ -28,8 +28,9 @@ function writePlace(page: Page, finding: Finding, strongest: Finding): void {
     INDENT,
     [
       ['Context', context.join('; ')],
-      ['Campaign', styled('bold', campaign ?? '')],
-      ['Signature', signature_id ?? ''],
+      campaign
+        ? ['Campaign', campaign + (signature_id ? ` (signature ${signature_id})` : '')]
+        : ['Signature', signature_id ?? ''],
     ],
     LABEL_COLUMNS,
   );

@@ -17,6 +17,8 @@ const textOf = (span: Span) => printable(typeof span === 'string' ? span : span.
 
 /** Below this, wrapping hurts more than the terminal's own folding. */
 const NARROWEST = 20;
+/** A broken link cannot be followed. Behind a gutter it is broken all the same: no quoted text may leave the quotation. */
+const LINK = /^https:\/\//;
 
 /** Text for people. Every span is made printable here, so no report can forget to. */
 export class Page {
@@ -35,7 +37,8 @@ export class Page {
     const leadColumns = columnsOf(lead.map(textOf).join(''));
     const first = lead.map((span) => this.paint(span)).join('');
     const rest = gutter ? first : ' '.repeat(leadColumns);
-    wrap(textOf(body), Math.max(NARROWEST, this.medium.width - leadColumns)).forEach((text, index) => {
+    const width = Math.max(NARROWEST, this.medium.width - leadColumns);
+    wrap(textOf(body), width, gutter ? undefined : LINK).forEach((text, index) => {
       this.lines.push((index === 0 ? first : rest) + this.colour(body, text));
     });
     return this;

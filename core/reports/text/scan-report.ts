@@ -6,7 +6,7 @@ import { writeCapabilities } from './capabilities.js';
 import { type Basis, writeBasis, writeGaps } from './coverage.js';
 import { writeFindings } from './findings.js';
 import { type Medium, Page, styled } from './page.js';
-import { counted, duration, verdictLabel } from './wording.js';
+import { counted, duration, nameOfTarget, verdictLabel } from './wording.js';
 
 const ADVICE: Record<Verdict, string> = {
   MALICIOUS:
@@ -28,7 +28,7 @@ export function writeVerdict(page: Page, scan: Scan): void {
   const name = shorten(scan.skill_name ?? 'unnamed skill', LONGEST_NAME);
   const author = scan.skill_author ? ` by ${shorten(scan.skill_author, LONGEST_NAME)}` : '';
   page.paragraph([verdictLabel(scan.verdict), `  risk ${scan.risk_score}/100  `], styled('bold', name + author));
-  page.line(styled('dim', scan.target)).gap();
+  page.line(styled('dim', nameOfTarget(scan))).gap();
   // A verdict that rests on a gap alone must not read as if something had been found.
   const earned = reaches(verdictOf(riskScore(scan.findings)), scan.verdict);
   if (earned) page.paragraph([], ADVICE[scan.verdict]);

@@ -19,6 +19,8 @@ export const verdictLabel = (verdict: Verdict, text: string = verdict): Span =>
 export const severityLabel = (severity: Severity): Span =>
   styled(SEVERITY_STYLES[severity], severity.toUpperCase().padEnd('critical  '.length));
 
+export const nameOfTarget = ({ target }: { readonly target: string }) => (target === '-' ? 'standard input' : target);
+
 export const numeral = (count: number) => String(count).replace(/\B(?=(\d{3})+$)/g, ',');
 
 export const counted = (count: number, noun: string) => `${numeral(count)} ${noun}${count === 1 ? '' : 's'}`;

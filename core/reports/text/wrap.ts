@@ -13,8 +13,8 @@ export function columnsOf(text: string): number {
   return columns;
 }
 
-/** Breaks at spaces, and inside a word only when it is longer than a line. */
-export function wrap(text: string, width: number): string[] {
+/** Breaks at spaces, and inside a word only when it is longer than a line and not one to `keepWhole`. */
+export function wrap(text: string, width: number, keepWhole?: RegExp): string[] {
   const lines: string[] = [];
   let line = '';
   let used = 0;
@@ -25,10 +25,11 @@ export function wrap(text: string, width: number): string[] {
   };
   for (const word of text.split(' ')) {
     const needed = columnsOf(word);
-    if (used > 0 && used + needed > width && needed <= width) breakLine();
+    const whole = needed <= width || keepWhole?.test(word);
+    if (whole && used > 0 && used + needed > width) breakLine();
     for (const character of word) {
       const columns = columnsOfCharacter(character);
-      if (used + columns > width) breakLine();
+      if (!whole && used + columns > width) breakLine();
       line += character;
       used += columns;
     }

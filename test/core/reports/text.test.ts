@@ -76,6 +76,12 @@ describe('the report on one skill', () => {
     expect(text).not.toContain('honest skills');
   });
 
+  it('never breaks a link in its own prose', () => {
+    const link = `https://advisories.test/${'a'.repeat(60)}`;
+    const findings = [findingWith({ description: `Source: ${link} and more` })];
+    expect(report({ findings }, { width: 50, colour: false })).toContain(` ${link}\n`);
+  });
+
   it('fits the width, and reads the same in colour', () => {
     const fields = { findings: [findingWith({ evidence: ['密'.repeat(90), 'A'.repeat(150)] })] };
     const plain = report(fields, { width: 50, colour: false });
