@@ -1,9 +1,11 @@
-import { chmodSync, readdirSync, rmSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
 import { precompileValidators } from './precompile-validators.mjs';
 
 const COMMAND = 'host/cli/main';
-const plugins = readdirSync('plugins').map((name) => `plugins/${name}/index`);
+const plugins = readdirSync('plugins')
+  .map((name) => `plugins/${name}/index`)
+  .filter((entry) => existsSync(`${entry}.ts`));
 const entries = [COMMAND, 'host/contracts/index', 'host/runtime/worker', ...plugins];
 
 const { metafile } = await build({

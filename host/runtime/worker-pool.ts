@@ -1,4 +1,3 @@
-import { createRequire } from 'node:module';
 import { MessageChannel, receiveMessageOnPort } from 'node:worker_threads';
 import type { Piscina } from 'piscina';
 import type { Settings } from '../../config/schema.js';
@@ -73,6 +72,7 @@ export class WorkerPool implements LayerRunner {
     drain();
     clearTimeout(timer);
     port.close();
+    this.failQueueIfDeserted(piscina);
     this.refuseIfClosed();
 
     const culprit = stage.layers[results.length];
@@ -93,10 +93,12 @@ export class WorkerPool implements LayerRunner {
   }
 
   private async start(): Promise<Piscina<WorkerTask, void>> {
-    const { Piscina } = await import('piscina');
+    const [{ Piscina }, { resolve }] = await Promise.all([import('piscina'), import('import-meta-resolve')]);
     const { log, scan } = this.settings;
     const piscina = new Piscina<WorkerTask, void>({
-      filename: createRequire(import.meta.url).resolve('svc-scanner/worker'),
+      // A worker runs the build, whatever conditions and loaders this process was started with.
+      filename: resolve('svc-scanner/worker', import.meta.url),
+      execArgv: [],
       workerData: { log, timeLimit: scan.layer_timeout } satisfies WorkerSetup,
       resourceLimits: { maxOldGenerationSizeMb: scan.worker_memory },
       minThreads: 1,
@@ -107,6 +109,14 @@ export class WorkerPool implements LayerRunner {
       // Otherwise an idle worker blocks, and holds back what its layers printed.
       atomics: 'disabled',
     });
-    return piscina.on('error', (error) => this.logger.warn('An idle worker ended', { cause: causeOf(error) }));
+    return piscina.on('error', (error) => {
+      this.logger.warn('A worker ended outside a scan', { cause: causeOf(error) });
+      this.failQueueIfDeserted(piscina);
+    });
+  }
+
+  /** Once a worker has failed to start, piscina replaces none, and what is queued would wait for ever. */
+  private failQueueIfDeserted(piscina: Piscina<WorkerTask, void>): void {
+    if (piscina.threads.length === 0) void piscina.destroy();
   }
 }

@@ -1,0 +1,138 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { wantsColour } from '../../config/environment.js';
+import { loadSettings } from '../../config/load.js';
+import { PLUGINS, SECTIONS, skillLimits } from '../../config/schema.js';
+import { checkedSettings, defaultSettings } from '../../config/sources.js';
+import { DEFAULT_LIMITS } from '../../core/skill/limits.js';
+import { folderWith } from '../support/host.js';
+
+function load(files = {}, { env = {}, ...request } = {}) {
+  const cwd = folderWith(files);
+  return loadSettings({ targets: [], cwd, env: { HOME: join(cwd, 'home'), ...env }, ...request });
+}
+
+const JSON_TEXT = '{\n  "scan": { "max_files": 7 }\n}\n';
+const YAML_TEXT = '# café\nscan:\n  max_files: 7\n';
+
+describe('loadSettings', () => {
+  it('gives valid defaults when nothing is set', async () => {
+    const { settings, file, notices } = await load({ 'package.json': '{"bin": {"svc": "x"}}' });
+    expect({ file, notices }).toEqual({ file: null, notices: [] });
+    expect(skillLimits(settings)).toEqual(DEFAULT_LIMITS);
+    expect(settings.scan).toMatchObject({ max_file_size: 524_288, fail_on: 'suspicious', offline: false });
+    expect(checkedSettings(defaultSettings(), 'defaults')).toEqual(defaultSettings());
+  });
+
+  it('puts the file under the environment, and that under the flags', async () => {
+    const { settings } = await load(
+      { '.svcrc': 'scan: { max_files: 1, max_bundle_size: 1, max_file_size: 1, offline: true }' },
+      {
+        env: { SVC_SCAN_MAX_BUNDLE_SIZE: '2', SVC_SCAN_MAX_FILE_SIZE: '2', SVC_SCAN_MAX_FILES: '' },
+        overrides: { scan: { max_file_size: 3, offline: undefined } },
+      },
+    );
+    expect(settings.scan).toMatchObject({ max_files: 1, max_bundle_size: 2, max_file_size: 3, offline: true });
+  });
+
+  it('converts variables to the type of their setting', async () => {
+    const env = {
+      SVC_OFFLINE: 'Yes',
+      SVC_CRAWLER_TIMEOUT: '2.5\r',
+      SVC_LOG_LEVEL: 'debug',
+      SVC_API_KEYS: 'a, b,',
+      SVC_LLM_API_KEY: '123',
+      SVC_WEBHOOK_VERDICTS: 'clean',
+    };
+    expect((await load({}, { env })).settings).toMatchObject({
+      scan: { offline: true },
+      crawler: { timeout: 2.5 },
+      log: { level: 'DEBUG' },
+      api: { keys: ['a', 'b'] },
+      llm: { api_key: '123' },
+      webhook: { verdicts: ['CLEAN'] },
+    });
+  });
+
+  it.each([
+    ['svc.config.json', JSON_TEXT],
+    ['svc.config.yml', YAML_TEXT],
+    ['.svcrc', JSON_TEXT],
+    ['.svcrc.yaml', YAML_TEXT],
+    ['package.json', `{ "svc": ${JSON_TEXT} }`],
+    ['home/.config/svc/config.yaml', YAML_TEXT],
+  ])('finds %s, however it was saved', async (name, text) => {
+    const utf16 = Buffer.from(`\ufeff${text}`, 'utf16le');
+    for (const bytes of [text, `\ufeff${text}`, text.replaceAll('\n', '\r\n'), utf16, Buffer.from(utf16).swap16()]) {
+      expect((await load({ [name]: bytes })).settings.scan.max_files).toBe(7);
+    }
+  });
+
+  it.each([
+    ['svc.config.json', ''],
+    ['svc.config.json', '\ufeff\r\n'],
+    ['svc.config.yaml', '# nothing yet\n'],
+    ['svc.config.yaml', 'scan:\n  # max_files: 7\nplugins:\n'],
+  ])('takes an empty %s as no settings', async (name, text) => {
+    expect((await load({ [name]: text })).settings).toEqual((await load()).settings);
+  });
+
+  it('loads code when it is named, and prefers the flag to the variable', async () => {
+    const files = { 'a.cjs': 'module.exports = { api: { port: 1 } }', 'b.mjs': 'export default { api: { port: 2 } }' };
+    const env = { SVC_CONFIG: 'a.cjs' };
+    expect((await load(files, { env })).settings.api.port).toBe(1);
+    expect((await load(files, { env, configFile: 'b.mjs' })).settings.api.port).toBe(2);
+  });
+
+  it('never looks for a package of SVC_PLUGINS in the working directory', async () => {
+    const { settings } = await load({}, { env: { SVC_PLUGINS: 'some-package,./local.mjs' } });
+    expect(settings.plugins.map(({ from }) => from)).toEqual([null, expect.stringContaining('svc-host-')]);
+  });
+
+  it.each([
+    [{ '.svcrc': 'scan: { max_flies: 1 }' }, {}, /\.svcrc: scan\.max_flies is unknown \(known keys: max_file_size,/],
+    [{ '.svcrc': 'scan: { max_files: 0 }' }, {}, /\.svcrc: scan\.max_files must be >= 1, not 0$/],
+    [{ '.svcrc': '- a' }, {}, /\.svcrc: the configuration must be an object, not a list$/],
+    [{ '.svcrc': 'plugins: [{ options: {} }]' }, {}, /plugins\[0\]\.use is missing$/],
+    [{ '.svcrc': '__proto__: { a: 1 }' }, {}, /__proto__ is unknown/],
+    [{ '.svcrc': 'llm: { api_key: 12345 }' }, {}, /llm\.api_key must be text$/],
+    [{ '.svcrc': 'a: b\n c: hidden' }, {}, /\.svcrc: bad indentation of a mapping entry \(2:3\)$/],
+    [{ 'svc.config.json': '{"key": hidden}' }, {}, /svc\.config\.json: Unexpected token(?!.*hidden)/],
+    [{}, { configFile: 'gone.yaml' }, /gone\.yaml: the configuration file does not exist$/],
+    [
+      {},
+      { env: { SVC_SCAN_MAX_FILES: '1k' } },
+      /^SVC_SCAN_MAX_FILES: scan\.max_files must be a whole number, not "1k"$/,
+    ],
+    [
+      {},
+      { env: { SVC_OFFLINE: '\u001b[2J' } },
+      /^SVC_OFFLINE: scan\.offline must be true or false, not "\\u001b\[2J"$/,
+    ],
+    [{}, { overrides: { scan: { fail_on: 'x' } } }, /^the command line: scan\.fail_on must be one of caution, /],
+  ])('refuses %j %j by key and origin', async (files, request, message) => {
+    await expect(load(files, request)).rejects.toMatchObject({
+      fault: 'invalid',
+      message: expect.stringMatching(message),
+    });
+  });
+});
+
+it('has every setting in the manual, with its variable and default', () => {
+  const manual = readFileSync('docs/configuration.md', 'utf8');
+  const settings = Object.entries(SECTIONS).flatMap(([name, section]) =>
+    Object.entries(section).map(([key, setting]) => [`${name}.${key}`, setting]),
+  );
+  for (const [key, setting] of [...settings, ['plugins', PLUGINS]]) {
+    const value = String(setting.default);
+    expect(manual).toContain(`| \`${key}\` | \`${setting.env}\` | ${value ? `\`${value}\`` : 'empty'} |`);
+  }
+});
+
+it('wants colour only on a terminal, and not with NO_COLOR', () => {
+  expect(wantsColour({ isTTY: true }, {})).toBe(true);
+  expect(wantsColour({ isTTY: true }, { NO_COLOR: '' })).toBe(true);
+  expect(wantsColour({ isTTY: true }, { NO_COLOR: '1' })).toBe(false);
+  expect(wantsColour({}, {})).toBe(false);
+});
