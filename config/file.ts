@@ -5,11 +5,18 @@ import { InputError } from '../core/input-error.js';
 import { decodeBytes } from '../core/text/decode-bytes.js';
 import { printable, safeText } from '../core/text/evidence.js';
 
-/** The parsers add lines of the file to their message, and those may hold a key. */
+const HEADING = /^\w+ Error in .*/;
+const EXCERPT_LINE = /^[> ] *\d* \|/;
+const MARKED_LINE = /^> *(\d+) \|/m;
+const QUOTATION = / while parsing|, (?:\.{3})?"/;
+
+/** The parsers quote the file in their message, and it may hold a key. Only the cause and the line are kept. */
 function causeOf(error: unknown): string {
   const message = error instanceof Error ? error.message : String(error);
-  const [cause = ''] = message.replace(/^\w+ Error in .*\n/, '').split(/\n| while parsing|, (?:\.{3})?"/);
-  return safeText(cause);
+  const lines = message.replace(HEADING, '').split('\n');
+  const [cause] = lines.find((line) => line.trim() && !EXCERPT_LINE.test(line))?.split(QUOTATION) ?? [];
+  const line = MARKED_LINE.exec(message)?.[1];
+  return safeText(cause ?? 'it cannot be parsed') + (line ? ` (line ${line})` : '');
 }
 
 /**

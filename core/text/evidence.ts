@@ -24,22 +24,25 @@ const WEBHOOKS = [
   String.raw`api\.telegram\.org/bot\d{1,16}:`,
 ].join('|');
 
-/** Each keeps its first group, which tells the reader what kind of secret stood there. */
+/**
+ * Each keeps its first group, which tells the reader what kind of secret stood there.
+ * `x{16}x*` stands for `x{16,}`, which overflows V8's stack on a run of megabytes.
+ */
 const SECRET_SHAPES = [
-  new RegExp(String.raw`${WORD_START}(${KEY_PREFIXES})[\w-]{16,}`, 'g'),
-  new RegExp(`${WORD_START}(npm_|hf_)[A-Za-z0-9]{30,}`, 'g'),
+  new RegExp(String.raw`${WORD_START}(${KEY_PREFIXES})[\w-]{16}[\w-]*`, 'g'),
+  new RegExp(`${WORD_START}(npm_|hf_)[A-Za-z0-9]{30}[A-Za-z0-9]*`, 'g'),
   new RegExp(`${WORD_START}(AKIA|ASIA)[A-Z0-9]{16}`, 'g'),
-  new RegExp(String.raw`${WORD_START}(eyJ)[\w-]{8,}\.[\w-]{8,}\.[\w-]*`, 'g'),
-  new RegExp(String.raw`(${WEBHOOKS})[\w/-]{16,}`, 'g'),
-  /(-----BEGIN [A-Z ]{0,24}PRIVATE KEY-----)[\sA-Za-z0-9+/=\\]{16,}/g,
+  new RegExp(String.raw`${WORD_START}(eyJ)[\w-]{8}[\w-]*\.[\w-]{8}[\w-]*\.[\w-]*`, 'g'),
+  new RegExp(String.raw`(${WEBHOOKS})[\w/-]{16}[\w/-]*`, 'g'),
+  /(-----BEGIN [A-Z ]{0,24}PRIVATE KEY-----)[\sA-Za-z0-9+/=\\]{16}[\sA-Za-z0-9+/=\\]*/g,
   /(:\/\/[^\s:/@]{0,64}:)(?![$<{])[^\s/@]{1,256}(?=@)/g,
-  /(\bBearer |Authorization["']?: ?["']?(?:Basic|token) )(?![A-Z_]{1,64}\b)[\w.~+/=-]{16,}/g,
+  /(\bBearer |Authorization["']?: ?["']?(?:Basic|token) )(?![A-Z_]{1,64}\b)[\w.~+/=-]{16}[\w.~+/=-]*/g,
 ];
 
 const SECRET_NAME = String.raw`(?:key|token|secret|passw(?:or)?d|passphrase|credential)\w{0,24}`;
 const ASSIGNS = String.raw`["']?[ \t]{0,4}[:=][ \t]{0,4}["']?`;
 /** A path or a variable in this place is what the finding is about, so it stays. */
-const LITERAL = String.raw`[\w+][\w+/=.!@#%^*-]{5,}`;
+const LITERAL = String.raw`[\w+][\w+/=.!@#%^*-]{5}[\w+/=.!@#%^*-]*`;
 const ASSIGNED_SECRET = new RegExp(`(${SECRET_NAME}${ASSIGNS})(${LITERAL})`, 'gi');
 const CODE_REFERENCE = /^(?:[A-Za-z_]\w{0,40}\.[A-Za-z_]|[A-Z_]+$)/;
 

@@ -99,6 +99,7 @@ describe('loadSettings', () => {
     [{ '.svcrc': 'llm: { api_key: 12345 }' }, {}, /llm\.api_key must be text$/],
     [{ '.svcrc': 'a: b\n c: hidden' }, {}, /\.svcrc: bad indentation of a mapping entry \(2:3\)$/],
     [{ 'svc.config.json': '{"key": hidden}' }, {}, /svc\.config\.json: Unexpected token(?!.*hidden)/],
+    [{ 'svc.config.json': '{\n"key": "hidden",\n}' }, {}, /json: Expected double-quoted (?!.*hidden).*\(line 3\)$/],
     [{}, { configFile: 'gone.yaml' }, /gone\.yaml: the configuration file does not exist$/],
     [
       {},

@@ -59,3 +59,7 @@ it('masks a secret that straddles the cut', () => {
 it('does not cut a character in half', () => {
   expect(shorten('ab😀😀', 4)).toBe('ab…');
 });
+
+it.each(['sk-', 'key=', 'Bearer '])('masks a 30 MB value after %j', (lead) => {
+  expect(maskSecrets(lead + 'a1'.repeat(15_000_000))).toBe(`${lead}****`);
+});
