@@ -121,7 +121,7 @@ describe('loadSettings', () => {
 });
 
 it('has every setting in the manual, with its variable and default', () => {
-  const manual = readFileSync('docs/configuration.md', 'utf8');
+  const manual = readFileSync('docs/configuration.md', 'utf8').replace(/ +/g, ' ');
   const settings = Object.entries(SECTIONS).flatMap(([name, section]) =>
     Object.entries(section).map(([key, setting]) => [`${name}.${key}`, setting]),
   );
