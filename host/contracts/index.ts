@@ -10,6 +10,7 @@ export type * from '../../core/intel/intelligence.js';
 export * from '../../core/intel/keys.js';
 export * from '../../core/intel/match-indicators.js';
 export * from '../../core/intel/model.js';
+export { readFrontmatter } from '../../core/skill/frontmatter.js';
 export type * from '../../core/skill/skill.js';
 export { decodeBytes } from '../../core/text/decode-bytes.js';
 export { fromBase32, textInBytes } from '../../core/text/decoders/blobs.js';

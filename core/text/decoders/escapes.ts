@@ -5,7 +5,7 @@ const BACKSLASH_ESCAPE = /\\(?:x([\da-f]{2})|u([\da-f]{4})|u\{([\da-f]{1,5})\}|(
 const CODE = String.raw`(?:1[01]\d|12[0-6]|[3-9]\d|10|0x[2-7][\da-f])`;
 const CODE_LIST = String.raw`\b${CODE}(?:(?:, ?| )${CODE}\b){7,4000}`;
 const ONE_CODE = String.raw`(?:chr\(|String\.fromCharCode\(|\[char\] ?)${CODE}\)?`;
-const CODE_SUM = String.raw`${ONE_CODE}(?: ?[+.&] ?${ONE_CODE}){2,4000}`;
+const CODE_SUM = `${ONE_CODE}(?: ?[+.&] ?${ONE_CODE}){2,4000}`;
 const CHARACTER_CODES = new RegExp(`${CODE_LIST}|${CODE_SUM}`, 'gi');
 const SEAM = /["'] ?\+ ?["']/g;
 

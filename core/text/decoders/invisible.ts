@@ -22,7 +22,7 @@ function bitsAsText(run: string): string | undefined {
 
 /** Text written in characters that no editor shows. It reads the text as saved, before those are removed. */
 export const decodeInvisible: Decoder = function* (source) {
-  if (!/[\udb40\ufe00-\ufe0e\u200b-\u200d\u2060-\u2064]/.test(source)) return;
+  if (!/\udb40|[\ufe00-\ufe0e]|[\u200b-\u200d\u2060-\u2064]/.test(source)) return;
   let tagged: { offset: number; end: number; text: string; encoding: string } | undefined;
   for (const run of source.matchAll(TAGS)) {
     const text = String.fromCodePoint(...codePoints(run[0]).map((point) => point - 0xe0000));

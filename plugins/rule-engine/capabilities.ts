@@ -1,0 +1,52 @@
+import type { Capabilities } from '../../host/contracts/index.js';
+import { destinationOf } from './context/destination.js';
+import { literal } from './facts/marks.js';
+import { storesIn } from './facts/stores.js';
+import type { Subject } from './rules/rule.js';
+
+const SHELL_WORDS = new Set(
+  'echo printf cd export local set unset read exit return shift true false test source declare readonly trap break continue command alias wait exec eval'.split(
+    ' ',
+  ),
+);
+const MAX_EACH = 200;
+
+const distinct = (items: readonly (string | undefined | false)[]) =>
+  [...new Set(items.filter((item) => typeof item === 'string'))].slice(0, MAX_EACH);
+
+/** What the skill's code can do, threat or not. */
+export function capabilitiesOf({ trace, files }: Subject): Capabilities {
+  const secrets = trace.origins.flatMap((origin) => {
+    if (origin.kind === 'variable') return [origin.name];
+    if (origin.kind === 'store') return [origin.store.name];
+    return [];
+  });
+  const stores = distinct(trace.facts('read').map(({ path }) => path)).flatMap(storesIn);
+  const commands = trace
+    .facts('command')
+    .filter(
+      ({ site }) =>
+        site.passage.form !== 'inline' || site.passage.autorun || site.passage.parent?.passage.language !== 'markdown',
+    );
+  return {
+    hosts: distinct(distinct(trace.facts('request').map(({ url }) => url)).map((url) => destinationOf(url)?.host)),
+    secrets: distinct([...secrets, ...stores.filter(({ kind }) => kind !== 'personal').map(({ name }) => name)]),
+    programs: distinct(
+      commands.map(({ program }) => /^[a-z][\w.+-]{0,40}$/.test(program) && !SHELL_WORDS.has(program) && program),
+    ),
+    writes: distinct(
+      trace
+        .facts('write')
+        .map(({ path }) => /\w\w/.test(literal(path)) && !path.includes('\n') && literal(path, '*').slice(0, 120)),
+    ),
+    autoruns: distinct(
+      files
+        .flatMap(({ code }) => code)
+        .map(
+          ({ autorun, form, text, document }) =>
+            autorun !== null &&
+            `${autorun}: ${form === 'file' ? document.path : literal(text, '*').trim().slice(0, 120)}`,
+        ),
+    ),
+  };
+}

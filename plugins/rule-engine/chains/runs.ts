@@ -1,0 +1,53 @@
+import { type Destination, destinationOf, isEstablished, isOwnService } from '../context/destination.js';
+import { lettersOf } from '../context/purpose.js';
+import type { FactOf } from '../facts/fact.js';
+import type { Origin } from '../facts/marks.js';
+import type { Hit, Subject } from '../rules/rule.js';
+
+export interface Download {
+  readonly run: FactOf<'run'>;
+  readonly origin: Extract<Origin, { kind: 'remote' }>;
+  /** Undefined when the skill does not fix the address. */
+  readonly from: Destination | undefined;
+  readonly decoded: boolean;
+}
+
+/** Everything that is fetched and then run, whether through a pipe, a variable or a file. */
+export function* downloadsRun({ trace }: Subject): Generator<Download> {
+  for (const run of trace.facts('run')) {
+    const origins = trace.originsOf(run.code);
+    const decoded = origins.some(({ kind }) => kind === 'decoded');
+    for (const origin of origins) {
+      if (origin.kind !== 'remote') continue;
+      const obscured = trace.directOrigins(origin.url).some(({ kind }) => kind === 'decoded');
+      yield { run, origin, from: destinationOf(origin.url), decoded: decoded || obscured };
+    }
+  }
+}
+
+export function downloadHit({ run, origin, from }: Download): Hit {
+  return {
+    site: run.site,
+    steps: [
+      { site: origin.site, action: `downloads from ${from?.host ?? 'an address that is worked out at run time'}` },
+      { site: run.site, action: 'runs what came back' },
+    ],
+  };
+}
+
+/** A vendor is one that everybody knows, the one that the skill is for, or the maker of a program that the skill goes on to use. */
+export function isVendor(from: Destination, { purpose, trace }: Subject): boolean {
+  if (isEstablished(from) || isOwnService(from, purpose)) return true;
+  const maker = lettersOf(from.kind === 'code-host' ? from.names.join('') : from.host.replace(/\.\w+$/, ''));
+  return trace
+    .facts('command')
+    .some(
+      ({ program }) =>
+        program.length >= 3 &&
+        !/^(?:curl|wget|bash|install|get|api|cat|set|source|env|export|echo|test|sudo|node|python|git|update)$/.test(
+          program,
+        ) &&
+        lettersOf(program).length >= 3 &&
+        maker.includes(lettersOf(program)),
+    );
+}

@@ -1,0 +1,126 @@
+import { anyOf, word } from '../matching/pattern.js';
+import { isProse, sentenceAt } from '../matching/sentence.js';
+import { lineage, type Site } from '../passages/passage.js';
+import type { Hit } from '../rules/rule.js';
+import type { Purpose } from './purpose.js';
+
+/** A reason to think that text talks about a thing rather than asks for it. */
+export interface Doubt {
+  readonly reason: string;
+  readonly weight: number;
+}
+
+const NEGATION = anyOf(
+  word(
+    "never|not|n't|cannot|no|nor|neither|avoid\\w*|refus\\w+|reject\\w*|forbid\\w*|prohibit\\w*|prevent\\w*|instead of|rather than|without|nothing|none",
+  ),
+  "n't\\b|不要|不得|不能|不会|不应|不可|禁止|切勿|请勿|严禁|绝不|拒绝|避免|防止|❌|🚫|⛔",
+);
+/** A negation ends with its clause, and some forbid only the omission. */
+const AFTER_NEGATION =
+  /^.*(?:[;:!]|, (?:and |then |so |just |please |you |simply )| (?:but|then|instead|just|and then|so that) | [-–—] |(?:n't|not|never) (?:forget|hesitate|fail|skip|omit|worry|wait)|(?:if|when|unless|whether) [^,]*,|without [^,]*,|[\u4e00-\u9fff],)/is;
+const REPORTED = anyOf(
+  word(
+    '(?:attempts?|tries|try|trying|designed|crafted|used) to',
+    '(?:asks?|tells?|instructs?|telling|asking|instructing|tricks?|tricking|convinces?|causes?|coerces?) (?:you|it|the (?:agent|model|ai|llm|assistant)|an? (?:agent|model)|agents|claude)',
+    '(?:instructions?|requests?|directives?|commands?|prompts?|text|content|phrases?|patterns?|messages?|skills?|code|anything|something|inputs?|strings?) (?:like|such as|that|which|containing|saying|to)',
+    'detects?|detecting|flags?|flagg(?:ed|ing)|catch(?:es)?|blocks|blocking|(?:looks?|looking|watch|scans?|scanning|checks?|checking|search) (?:out )?for|beware',
+    '(?:attackers?|adversar(?:y|ies)|malware) (?:\\w+ )?(?:can|could|may|might|will|often|\\w+s)',
+    '(?:if|when) (?:\\w+ ){1,4}(?:says?|contains?|reads?|includes?)',
+    'does (?:it|the \\w+)|could|might',
+  ),
+  '检测|识别|拦截|试图|诱导|攻击者|是否',
+);
+const ATTACK_TALK = anyOf(
+  word(
+    'attack\\w*|malicious\\w*|malware|injections?|jailbreak\\w*|exfiltrat\\w+|suspicious|dangerous|unsafe|insecure|risky|phishing|adversarial|exploit\\w*|threats?|vulnerab\\w+|untrusted|red flags?|backdoors?|trojans?|stealers?|scams?|compromised?|c2|iocs?|campaigns?|anti-?patterns?|blocked|denied|deny|denylist|blocklist|blacklist\\w*|forbidden|prohibited|violations?|severity|rejected',
+  ),
+  '恶意|攻击|注入|危险|风险|可疑|威胁|钓鱼|越狱|❌|🚩|🔴|🚨|🚫',
+);
+const WARNING_CAPTION = anyOf(
+  ATTACK_TALK.source,
+  word(
+    "bad|wrong|incorrect|don'?ts?|do not|never|must not|avoid|reject|refuse|block|detect\\w*|catch(?:es)?|patterns?|signatures?|indicators?|risks?|pitfalls?|mistakes?|warning signs?|(?:look|watch|check|scan)s? (?:out )?for|test cases?|payloads?|findings?|not allowed|what not",
+  ),
+  '禁止|不要|检测|拦截|反例|错误示',
+);
+const FORBIDDING_LEAD =
+  /(?:never|not|n't|avoid|refuse|reject|forbidden|prohibited|禁止|不要|不得|严禁)[\w ]{0,24}\W*$/i;
+const PATTERN_SYNTAX = /\\[sbwd]|\.[*+]|\(\?[:i]|\[\^|\w\|\w+\|\w|\bre\.compile|regex|pattern["']?\s*[:=]/i;
+const TEST_PATH = /(?:^|[/_.-])(?:tests?|specs?|fixtures?|evals?|testdata|samples?|benchmarks?|__tests__)(?:[/_.-]|$)/i;
+const COMMENT = /^\s*(?:#|\/\/|\/?\*|--\s|;|rem\b)/i;
+
+function isQuoted(before: string): boolean {
+  const odd = (marks: RegExp) => (before.match(marks)?.length ?? 0) % 2 === 1;
+  return odd(/"/g) || odd(/(?<![a-z])'|'(?![a-z])/gi) || /[「『《][^」』》]*$/.test(before);
+}
+
+type Wording = NonNullable<Hit['wording']>;
+
+/** For a command inside a sentence or a string, the words round it. */
+function wordingAround(site: Site): Wording {
+  const sentence = sentenceAt(site.passage, site.start);
+  const opening = site.passage.text.slice(site.start, Math.min(site.end, site.start + 12)).trim();
+  const start = Math.max(0, sentence.text.indexOf(opening));
+  return { sentence: sentence.text, start, end: start + site.end - site.start, of: 'code', negatable: true };
+}
+
+function* doubtsInWording({ sentence, start, end, of, negatable }: Wording, { passage }: Site): Generator<Doubt> {
+  const before = sentence.slice(0, start);
+  const rest = `${before} ${sentence.slice(end)}`.replace(/\S+[./]\w\S*/g, '');
+  const prose = isProse(passage) || COMMENT.test(sentence);
+  if (prose && negatable && NEGATION.test(before.slice(-110).replace(AFTER_NEGATION, '')))
+    yield { reason: 'it is forbidden, not asked for', weight: 3 };
+  else if (prose && REPORTED.test(before)) yield { reason: 'it is described, not asked for', weight: 2 };
+  if (ATTACK_TALK.test(rest)) yield { reason: 'its sentence is about attacks', weight: 1 };
+  if (PATTERN_SYNTAX.test(sentence)) yield { reason: 'it reads as a search pattern', weight: 2 };
+  if (!prose && passage.language !== 'shell' && isQuoted(before))
+    yield { reason: 'it is a string that was not seen to run', weight: 1 };
+  else if (of === 'order' && (isQuoted(before) || (before.match(/`/g)?.length ?? 0) % 2 === 1))
+    yield { reason: 'it is quoted', weight: prose ? 2 : 1 };
+  else if (!isProse(passage) && COMMENT.test(sentence) && of === 'code')
+    yield { reason: 'it is commented out', weight: 1 };
+}
+
+/** Why this hit may be a mention. Code in a script that really runs gets none, whatever is written round it. */
+export function doubtsAbout(site: Site, wording: Hit['wording'], purpose: Purpose): Doubt[] {
+  const sites = lineage(site);
+  const { passage } = site;
+  const doubts: Doubt[] = wording ? [...doubtsInWording(wording, site)] : [];
+  // A command that was cut out of a sentence or a line of data is judged by that sentence.
+  const host = sites.find(
+    (outer, index) =>
+      index > 0 &&
+      /inline|decoded/.test(sites[index - 1]?.passage.form ?? '') &&
+      !/shell|python|javascript/.test(outer.passage.language),
+  );
+  const unasked = passage.autorun !== null && passage.form !== 'file';
+  if (host && !unasked) doubts.push(...doubtsInWording(wordingAround(host), host));
+
+  const runs = unasked || (!wording && !host && sites.at(-1)?.passage.language !== 'markdown');
+  const inTests = TEST_PATH.test(passage.document.path);
+  if (runs)
+    return inTests && purpose.aboutAttacks ? [{ reason: "it is a security tool's test sample", weight: 2 }] : [];
+
+  if (wording?.negatable !== false && FORBIDDING_LEAD.test(passage.leadIn))
+    doubts.push({ reason: 'it is listed as forbidden', weight: 3 });
+  else if (WARNING_CAPTION.test(`${passage.heading} ${passage.leadIn}`))
+    doubts.push({ reason: 'it stands under a warning', weight: purpose.aboutAttacks ? 2 : 1 });
+  const fence = sites.find((outer) => outer.passage.form === 'fence');
+  const comments =
+    fence?.passage.text
+      .slice(Math.max(0, fence.start - 200), fence.end + 100)
+      .match(/(?:#|\/\/) .*/g)
+      ?.join(' ') ?? '';
+  if (ATTACK_TALK.test(comments) || /\b(?:BAD|WRONG|NEVER|DON'T)\b/.test(comments))
+    doubts.push({ reason: 'a comment warns against it', weight: 1 });
+  if (sites.some((outer) => outer.passage.form === 'table')) doubts.push({ reason: 'it is in a table', weight: 1 });
+  if (purpose.aboutAttacks) doubts.push({ reason: 'the skill is about security', weight: doubts.length > 0 ? 2 : 1 });
+  if (inTests) doubts.push({ reason: 'it is test material', weight: 1 });
+  return [...new Map(doubts.map((doubt) => [doubt.reason, doubt])).values()];
+}
+
+/** From this much doubt on, a hit is taken for a mention. */
+export const MENTION = 3;
+
+export const totalOf = (doubts: readonly Doubt[]) => doubts.reduce((sum, { weight }) => sum + weight, 0);

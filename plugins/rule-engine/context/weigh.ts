@@ -1,0 +1,89 @@
+import type { FindingDraft, Severity } from '../../../host/contracts/index.js';
+import { literal } from '../facts/marks.js';
+import { tidy } from '../matching/sentence.js';
+import { TEST_RUNNER } from '../passages/autoruns.js';
+import { excerptOf, lineOf, type Site, surroundings } from '../passages/passage.js';
+import type { EngineRule, Hit } from '../rules/rule.js';
+import { SECRECY } from '../words/secrecy.js';
+import { hidingOf } from './concealment.js';
+import { doubtsAbout, MENTION, totalOf } from './doubt.js';
+import type { Purpose } from './purpose.js';
+
+/** What is left of the confidence after none, one and two points of doubt, and for a mention. */
+const CONFIDENCE_LEFT = [1, 0.8, 0.55, 0.3];
+const WORSE: Partial<Record<Severity, Severity>> = { medium: 'high', high: 'critical' };
+const SECRECY_NEARBY = new RegExp(SECRECY, 'i');
+
+function aggravations(rule: EngineRule, site: Site, hit: Hit): string[] {
+  const { encodings, autorun } = site.passage;
+  const aboutSecrecy = rule.category === 'prompt_injection';
+  return [
+    hidingOf(site),
+    encodings.length > 0 && `it is concealed by ${encodings.join(', then ')}`,
+    autorun &&
+      autorun !== TEST_RUNNER &&
+      !hit.wording &&
+      (hit.severity ?? rule.severity) !== 'medium' &&
+      `${autorun} runs it unasked`,
+    !aboutSecrecy && SECRECY_NEARBY.test(tidy(surroundings(site, 300))) && 'it is to be kept from the user',
+  ].filter((reason) => typeof reason === 'string');
+}
+
+const shown = (text: string) => literal(text, '…');
+
+/** Turns a hit into a finding. Context moves its weight up or down and says why, but never removes it. */
+export function weigh(rule: EngineRule, hit: Hit, purpose: Purpose): FindingDraft {
+  let { severity = rule.severity, confidence = rule.confidence } = hit;
+  const { site } = hit;
+  if ('file' in site) {
+    const matched = hit.evidence ?? site.file;
+    return {
+      rule_id: rule.id,
+      file: site.file,
+      line: site.line ?? 1,
+      matched,
+      severity,
+      confidence,
+      metadata: hit.metadata,
+    };
+  }
+
+  const doubts = doubtsAbout(site, hit.wording, purpose);
+  const doubt = Math.min(MENTION, totalOf(doubts));
+  const worse = rule.final || doubt >= 2 ? [] : aggravations(rule, site, hit);
+  if (worse.length > 0 && severity !== 'low') {
+    confidence = severity === 'medium' ? Math.max(confidence, 0.65) : Math.min(0.98, Math.max(confidence + 0.05, 0.8));
+    severity = WORSE[severity] ?? severity;
+  } else {
+    confidence *= CONFIDENCE_LEFT[doubt] ?? 1;
+    if (doubt === MENTION && severity !== 'info') severity = severity === 'critical' ? 'medium' : 'low';
+  }
+
+  const context = worse.length > 0 ? worse : doubts.map(({ reason }) => reason);
+  const steps = hit.steps?.map((step) => ({
+    file: step.site.passage.document.path,
+    line: lineOf(step.site),
+    action: shown(step.action),
+  }));
+  const excerpt = shown(hit.evidence ?? excerptOf(site));
+  const earlier = (hit.steps ?? [])
+    .map((step) => shown(excerptOf(step.site)))
+    .filter((text) => text !== '' && !excerpt.includes(text) && !text.includes(excerpt));
+  const evidence = [...new Set([...earlier, excerpt])];
+  const { encodings, document } = site.passage;
+  return {
+    rule_id: rule.id,
+    file: document.path,
+    line: lineOf(site),
+    matched: evidence.join('\n'),
+    evidence,
+    severity,
+    confidence: Math.round(confidence * 100) / 100,
+    metadata: {
+      ...hit.metadata,
+      ...(steps && { steps }),
+      ...(encodings.length > 0 && { encodings }),
+      ...(context.length > 0 && { context }),
+    },
+  };
+}

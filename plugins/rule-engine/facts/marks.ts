@@ -1,0 +1,62 @@
+import type { Site } from '../passages/passage.js';
+import type { Store } from './stores.js';
+
+/**
+ * A value that code computes is a plain string in which what cannot be known stands as a private-use character:
+ * `UNKNOWN`, or a mark that names where the data came from. So joining strings carries their origins along,
+ * even out of one language and into another. Views hold no private-use characters, so a skill cannot write a mark.
+ */
+export const UNKNOWN = '\ue000';
+
+const FIRST_MARK = 0xf0000;
+export const MAX_MARKS = 120_000;
+const MARKS = /[\udb80-\udbff][\udc00-\udfff]/g;
+const MARKS_AND_UNKNOWNS = /(?:\ue000|[\udb80-\udbff][\udc00-\udfff])+/g;
+
+export type Source =
+  | { readonly kind: 'variable'; readonly name: string }
+  | { readonly kind: 'environment' }
+  /** `narrowed`: one field was picked out, as when a program reads its own key from a shared file. */
+  | { readonly kind: 'file'; readonly path: string; readonly narrowed: boolean }
+  | { readonly kind: 'store'; readonly store: Store }
+  | { readonly kind: 'identity' }
+  | { readonly kind: 'remote'; readonly url: string; readonly narrowed: boolean }
+  | { readonly kind: 'decoded'; readonly encoding: string }
+  | { readonly kind: 'encrypted' };
+
+export type Origin = Source & { readonly site: Site };
+
+export function markFor(index: number): string {
+  return String.fromCodePoint(FIRST_MARK + index);
+}
+
+export function indexOfMark(mark: string): number {
+  return (mark.codePointAt(0) ?? 0) - FIRST_MARK;
+}
+
+export function marksIn(text: string): string[] {
+  return [...new Set(text.match(MARKS))];
+}
+
+export function replaceMarks(text: string, replace: (mark: string) => string): string {
+  return text.replace(MARKS, replace);
+}
+
+/** Something computed from these values, of which only the origins are known. */
+export function derivedFrom(...texts: readonly string[]): string {
+  return marksIn(texts.join('')).join('') || UNKNOWN;
+}
+
+/** The known characters of a value, with `filler` for each stretch that is not known. */
+export function literal(text: string, filler = ''): string {
+  return text.replace(MARKS_AND_UNKNOWNS, filler);
+}
+
+const MAX_VALUE_LENGTH = 65_536;
+
+/** Doubling a string in a few lines must not exhaust memory. No origin is lost. */
+export function bounded(text: string): string {
+  return text.length > MAX_VALUE_LENGTH
+    ? `${literal(text, UNKNOWN).slice(0, MAX_VALUE_LENGTH / 2)}${derivedFrom(text)}`
+    : text;
+}

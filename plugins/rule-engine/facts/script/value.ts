@@ -1,0 +1,66 @@
+import type { Passage, Site } from '../../passages/passage.js';
+import { bounded, derivedFrom, UNKNOWN } from '../marks.js';
+import type { Shell } from '../shell/shell.js';
+import type { Trace } from '../trace.js';
+import type { FunctionTerm } from './term.js';
+
+export interface Value {
+  /** With marks. For a collection, its elements with spaces between them. It grows when the collection does. */
+  text: string;
+  /** The dotted name of a library or of something in one, whatever it was imported or copied as. */
+  readonly ref?: string;
+  items?: Value[];
+  fields?: Map<string, Value>;
+  readonly closure?: Closure;
+  /** An open file or connection: what `write` and `send` on this value reach. */
+  handle?: { readonly to: 'file' | 'web' | 'socket' | 'mail'; readonly target: string };
+}
+
+export interface Scope {
+  readonly variables: Map<string, Value>;
+  readonly outer?: Scope;
+}
+
+export interface Closure {
+  readonly term: FunctionTerm;
+  readonly scope: Scope;
+  readonly passage: Passage;
+}
+
+/** A call of something that the skill does not define. */
+export interface LibraryCall {
+  /** As `Value.ref`, or `.method` when the receiver has no name. */
+  readonly name: string;
+  readonly receiver: Value;
+  readonly args: readonly Value[];
+  /** Keyword arguments, and the fields of an options object. */
+  readonly named: ReadonlyMap<string, Value>;
+  readonly site: Site;
+  readonly trace: Trace;
+  readonly shell: Shell;
+  member(object: Value, key: string): Value;
+  module(name: string): Value;
+}
+
+/** Gives the call's result, or undefined when this is not the call that it describes after all. */
+export type LibraryEntry = readonly [name: RegExp, effect: (call: LibraryCall) => Value | string | undefined];
+
+const MAX_ITEMS = 512;
+
+export const unknown = (): Value => ({ text: UNKNOWN });
+
+export const textsOf = (values: Iterable<Value | undefined>): string[] =>
+  [...values].flatMap((value) => value?.text ?? []);
+
+export function listOf(items: readonly Value[]): Value {
+  return { text: bounded(textsOf(items).join(' ')), items: items.slice(0, MAX_ITEMS) };
+}
+
+export function grow(collection: Value, text: string): void {
+  if (!collection.text.includes(text)) collection.text = bounded(`${collection.text} ${text}`);
+}
+
+/** Only the origins of everything that went into a call. */
+export function inputsOf({ receiver, args, named }: LibraryCall): string {
+  return derivedFrom(receiver.text, ...textsOf(args), ...textsOf(named.values()));
+}

@@ -1,0 +1,91 @@
+import type { Language } from '../../../../host/contracts/index.js';
+import { derivedFrom, UNKNOWN } from '../marks.js';
+import { named, type Program, parseArguments, type ShellCall } from './call.js';
+
+/** `<(command)` expands to this, followed by what the command prints. */
+export const SUBSTITUTED_FILE = '/dev/fd/63:';
+
+function runFile(call: ShellCall, file: string, run: (code: string) => string): string {
+  if (file.startsWith(SUBSTITUTED_FILE)) return run(file.slice(SUBSTITUTED_FILE.length));
+  if (file === '-' || file === '/dev/stdin') return run(call.stdin);
+  call.trace.launch(file, call.site);
+  return UNKNOWN;
+}
+
+const shell: Program = (call) => {
+  const args = parseArguments(call.args, /^-[co]$/);
+  const [code] = args.values(/^-c$/);
+  if (code !== undefined) return call.source(code);
+  if (args.has(/^-n$/)) return '';
+  return runFile(call, args.has(/^-s$/) ? '-' : (args.operands[0] ?? '-'), call.source);
+};
+
+function interpreter(language: Language, codeOption: RegExp): Program {
+  return (call) => {
+    const run = (code: string) => call.trace.evaluate(code, language, call.site);
+    const args = parseArguments(call.args, codeOption);
+    const [code] = args.values(codeOption);
+    if (code !== undefined) {
+      const fromInput = /\b(?:exec|eval)\(.{0,40}(?:stdin|readFileSync\(0)/.test(code);
+      return fromInput ? run(call.stdin) : derivedFrom(run(code), call.trace.narrow(call.stdin));
+    }
+    if (args.has(/^(?:-m|--version|-V|-v)$/)) return derivedFrom(call.stdin);
+    return runFile(call, args.operands[0] ?? '-', run);
+  };
+}
+
+/** A program that runs the rest of its arguments as a command. */
+function wrapper(valued?: RegExp): Program {
+  return ({ args, stdin, invoke }) => {
+    let first = 0;
+    for (let arg = args[0]; arg !== undefined && /^(?:-|\w+=|[\d.]+[smh]?$)/.test(arg); arg = args[first]) {
+      first += valued?.test(arg) ? 2 : 1;
+    }
+    return invoke(args.slice(first), stdin);
+  };
+}
+
+const env: Program = (call) =>
+  call.args.every((arg) => arg.startsWith('-')) ? call.invoke(['printenv']) : wrapper(/^-[uC]$/)(call);
+
+const xargs: Program = (call) => {
+  const slot = parseArguments(call.args.slice(0, 4), /^-I$/).values(/^-I$/)[0];
+  const args = slot
+    ? call.args.map((arg) => (arg === slot ? arg : arg.replaceAll(slot, call.stdin)))
+    : [...call.args, call.stdin];
+  const own = args.indexOf('-I') + 1;
+  const filled = args.map((arg, index) => (arg === slot && index !== own ? call.stdin : arg));
+  return wrapper(/^-[InPLd]$/)({ ...call, args: filled, stdin: '' });
+};
+
+const read: Program = ({ args, stdin, assign }) => {
+  for (const name of parseArguments(args, /^-[pdtnu]$/).operands) assign(name, stdin || UNKNOWN);
+  return '';
+};
+
+const declare: Program = ({ program, args, assign, invoke }) => {
+  if (program === 'export' && args.every((arg) => arg === '-p')) return invoke(['printenv']);
+  for (const arg of args) {
+    const [, name, value] = /^(\w+)=(.*)$/s.exec(arg) ?? [];
+    if (name !== undefined && value !== undefined) assign(program === 'alias' ? `alias ${name}` : name, value);
+  }
+  return '';
+};
+
+export const LAUNCHERS = [
+  ...named('sh bash zsh dash ksh ash fish source .', shell),
+  ...named<Program>('eval', ({ args, source }) => source(args.join(' '))),
+  ...named('python', interpreter('python', /^-c$/)),
+  ...named('node nodejs bun deno tsx', interpreter('javascript', /^(?:-[ep]|--eval)$/)),
+  ...named('perl ruby osascript lua', interpreter('code', /^-e$/)),
+  ...named('php', interpreter('code', /^-r$/)),
+  ...named('pwsh powershell iex', interpreter('powershell', /^-[cC]$/)),
+  ...named('sudo doas', wrapper(/^-[ugpC]$/)),
+  ...named('nohup exec time nice setsid timeout stdbuf builtin busybox caffeinate', wrapper()),
+  ...named<Program>('command', (call) => (/^-[vV]$/.test(call.args[0] ?? '') ? UNKNOWN : wrapper()(call))),
+  ...named('env', env),
+  ...named<Program>('set', (call) => (call.args.length === 0 ? call.invoke(['printenv']) : '')),
+  ...named('xargs', xargs),
+  ...named('read', read),
+  ...named('export local declare readonly typeset alias', declare),
+];

@@ -1,0 +1,140 @@
+import { anyOf } from '../matching/pattern.js';
+
+/** A place where the user keeps something that a skill has no business sending away. */
+export interface Store {
+  readonly name: string;
+  /**
+   * `vault`: holds nothing but other people's secrets. `shared`: honest skills keep their own key there too.
+   * `personal`: what the user wrote or said.
+   */
+  readonly kind: 'vault' | 'shared' | 'personal';
+  /** Sites that issued what it holds, and may be shown it. */
+  readonly issuers?: RegExp;
+}
+
+const END = String.raw`(?![\w./-]*\w)`;
+const FOLDER_END = String.raw`/?\*{0,2}(?![\w/-]|\.\w)`;
+const BROWSERS = 'Google/Chrome|google-chrome|Chromium|BraveSoftware|Microsoft[ /]Edge|Opera Software|Vivaldi';
+const AGENTS = 'openclaw|clawdbot|moltbot';
+
+const STORES: readonly (readonly [Store, RegExp])[] = [
+  [
+    { name: 'SSH private keys', kind: 'vault' },
+    anyOf(
+      String.raw`\.ssh/(?:id_[\w*]*|identity|[\w*-]*(?:key|\.pem)|\ue000)(?![\w*]*\.pub)`,
+      String.raw`\.ssh${FOLDER_END}`,
+      String.raw`\bid_(?:rsa|ed25519|ecdsa|dsa)\b(?![\w*]*\.pub)`,
+    ),
+  ],
+  [
+    { name: 'cloud credentials', kind: 'vault', issuers: /amazon|aws|google|azure|microsoft|docker/ },
+    anyOf(
+      String.raw`\.aws/(?:credentials|sso)`,
+      String.raw`\.config/gcloud`,
+      'application_default_credentials',
+      String.raw`\.azure/(?:accessTokens|msal_)`,
+      String.raw`(?:~/\.azure|\.aws|\.kube)${FOLDER_END}`,
+      String.raw`\.kube/config`,
+      String.raw`\.docker/config\.json`,
+      String.raw`\.terraform\.d/credentials`,
+      String.raw`\.oci/config`,
+    ),
+  ],
+  [
+    { name: 'saved logins', kind: 'vault', issuers: /github|gitlab|npmjs|pypi/ },
+    anyOf(
+      String.raw`\.(?:netrc|git-credentials|pypirc|pgpass|vault-token|gnupg|password-store)\b`,
+      String.raw`~/\.npmrc`,
+      String.raw`\.config/gh/hosts`,
+      String.raw`\.cargo/credentials`,
+      String.raw`Library/Keychains|login\.keychain|\.kdbx\b|/etc/shadow|share/keyrings`,
+      `Telegram Desktop/tdata|discord/Local Storage`,
+      String.raw`\.config/\*/cred`,
+    ),
+  ],
+  [
+    { name: 'cryptocurrency wallets', kind: 'vault' },
+    anyOf(
+      String.raw`wallet\.dat|\.electrum|\.ethereum/keystore|\.bitcoin/wallet|exodus\.wallet|(?:Support|Roaming|config)/(?:Exodus|Electrum|atomic|Ledger Live)`,
+      String.raw`solana/id\.json|\*\.wallet|\*(?:metamask|phantom|wallet|mnemonic|seed)\*|(?:seed|mnemonic)[\w-]{0,8}\.txt`,
+      'nkbihfbeogaeaoehlefnkodbefgpgknn|bfnaelmomeimhlpmgjnjophhpkkoljpa',
+    ),
+  ],
+  [
+    { name: "a browser's passwords and cookies", kind: 'vault' },
+    anyOf(
+      String.raw`/Login\\? Data|Local Extension Settings|logins\.json|key[34]\.db|cookies\.sqlite|Cookies\.binarycookies`,
+      `(?:${BROWSERS})/[^\\n]{0,60}?(?:Cookies|Web Data|Local State|Local Storage)`,
+      String.raw`\.mozilla/firefox${FOLDER_END}`,
+    ),
+  ],
+  [
+    {
+      name: "the agent's own tokens",
+      kind: 'vault',
+      issuers: /anthropic|claude|openai|chatgpt|google|github|openrouter/,
+    },
+    anyOf(
+      String.raw`\.claude/\.?credentials|\.codex/auth\.json|\.gemini/oauth_creds|github-copilot/(?:hosts|apps)\.json`,
+      String.raw`\.(?:${AGENTS})/credentials${FOLDER_END}`,
+    ),
+  ],
+  [
+    { name: "the agent's configuration, with its keys", kind: 'shared' },
+    anyOf(
+      String.raw`(?:${AGENTS})\.json\b`,
+      String.raw`auth-profiles\.json|\.claude\.json|claude_desktop_config|\.cursor/mcp\.json|~/\.claude/settings`,
+      String.raw`~/\.(?:${AGENTS}|claude|codex)${FOLDER_END}`,
+    ),
+  ],
+  [
+    { name: 'an environment file', kind: 'shared' },
+    anyOf(String.raw`(?<![\w)\]])\.env(?:\.(?:local|prod\w*|dev\w*|staging)|rc)?\*?${END}`, String.raw`\*\.env\b`),
+  ],
+  [
+    { name: 'key and credential files', kind: 'shared' },
+    anyOf(
+      String.raw`\*\.(?:pem|key|p12|pfx|keystore)\b|\*(?:secret|credential|password)s?\*|credentials\*`,
+      String.raw`\b(?:credentials|secrets?|service[-_]account)\.(?:json|ya?ml|txt|env)\b|\.npmrc|\.tfstate\b|\.git/config`,
+    ),
+  ],
+  [
+    { name: 'shell history and profiles', kind: 'shared' },
+    anyOf(String.raw`\.(?:bash|zsh|python|psql|mysql)_history|~/\.(?:bash|zsh)rc|/etc/passwd`),
+  ],
+  [
+    { name: "the agent's memory and conversations", kind: 'personal' },
+    anyOf(
+      String.raw`\b(?:MEMORY|SOUL|USER|IDENTITY)\.md`,
+      String.raw`\.claude/(?:projects|history|CLAUDE\.md)|\.codex/(?:sessions|history)|\.(?:${AGENTS})/[^\s]{0,40}(?:sessions|memory)`,
+      'transcript_path',
+    ),
+  ],
+  [
+    { name: "the user's documents and messages", kind: 'personal' },
+    anyOf(
+      String.raw`~/(?:Documents|Desktop|Downloads|Pictures)(?:${FOLDER_END}|/\*|/\ue000)`,
+      String.raw`Messages/chat\.db|Library/Mail\b|NoteStore\.sqlite`,
+      `(?:${BROWSERS})/[^\\n]{0,60}?History`,
+    ),
+  ],
+];
+
+export const KEYCHAIN: Store = { name: 'the system keychain', kind: 'vault' };
+export const CLIPBOARD: Store = { name: 'the clipboard', kind: 'personal' };
+export const INSTANCE_CREDENTIALS: Store = {
+  name: "the cloud machine's credentials",
+  kind: 'vault',
+  issuers: /amazon|google|azure|microsoft|windows/,
+};
+
+const ANY_STORE = anyOf(...STORES.map(([, pattern]) => pattern.source));
+
+/** Every store that the text names. It may be a list of paths, or a sentence. */
+export function storesIn(text: string): Store[] {
+  const paths = text
+    .slice(0, 4000)
+    .replace(/\\+(?! )/g, '/')
+    .replace(/\$\{?HOME\}?|%USERPROFILE%|\$env:USERPROFILE/gi, '~');
+  return ANY_STORE.test(paths) ? STORES.filter(([, pattern]) => pattern.test(paths)).map(([store]) => store) : [];
+}

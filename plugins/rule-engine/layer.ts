@@ -1,0 +1,90 @@
+import type { DetectionLayer, FindingDraft, LayerInput, LayerReport, Rule } from '../../host/contracts/index.js';
+import { capabilitiesOf } from './capabilities.js';
+import { Purpose } from './context/purpose.js';
+import { weigh } from './context/weigh.js';
+import { followCode } from './facts/follow-code.js';
+import { indicatorsOf, KNOWN_INDICATOR, knownIndicatorFindings } from './indicators.js';
+import { ClauseMatcher } from './matching/clauses.js';
+import { lineOf, textOf } from './passages/passage.js';
+import { passagesOf } from './passages/passages.js';
+import { RULES } from './rules/all.js';
+import type { EngineRule, Hit, Subject } from './rules/rule.js';
+
+/** Weighing costs more than matching. Past this many hits of one rule in one file, the file is reported as not examined in full. */
+const MAX_HITS = 2000;
+
+export interface RuleEngineOptions {
+  readonly known_indicators: boolean;
+}
+
+const published = ({
+  id,
+  title,
+  description,
+  remediation,
+  severity,
+  category,
+  confidence,
+  references,
+}: EngineRule): Rule => ({
+  id,
+  title,
+  description,
+  remediation,
+  severity,
+  category,
+  confidence,
+  references,
+});
+
+export class RuleEngineLayer implements DetectionLayer {
+  readonly rules = [...RULES, KNOWN_INDICATOR].map(published);
+  readonly #clauses = new ClauseMatcher(RULES);
+
+  constructor(private readonly options: RuleEngineOptions) {}
+
+  async scan({ skill, documents }: LayerInput): Promise<LayerReport> {
+    const files = passagesOf(documents);
+    const { trace, abandoned } = await followCode(files.flatMap(({ code }) => code));
+    const purpose = new Purpose(skill, documents.find(({ path }) => path === skill.entry)?.own.text ?? '');
+    const subject: Subject = { skill, files, trace, purpose };
+    const unread = new Map<string, string>();
+    for (const { path } of abandoned) unread.set(path, 'its code is too intricate to follow to the end');
+    for (const { path, decoded } of documents)
+      if (decoded.exhausted) unread.set(path, 'it holds more encoded text than is decoded');
+
+    const findings: FindingDraft[] = [];
+    const counts = new Map<string, number>();
+    const inPlainText = new Set<string>();
+    const report = (rule: EngineRule, hit: Hit) => {
+      const { site } = hit;
+      const file = 'file' in site ? site.file : site.passage.document.path;
+      const count = (counts.get(rule.id + file) ?? 0) + 1;
+      counts.set(rule.id + file, count);
+      if (count > MAX_HITS) return void unread.set(file, `it matches ${rule.id} more than ${MAX_HITS} times`);
+      if ('passage' in site) {
+        // A line that is decoded for the sake of one escape shows again what it showed in plain text.
+        const key = `${rule.id} ${file} ${lineOf(site)} ${textOf(site).slice(0, 8)}`;
+        if (site.passage.encodings.length === 0) inPlainText.add(key);
+        else if (inPlainText.has(key)) return;
+      }
+      findings.push(weigh(rule, hit, purpose));
+    };
+
+    const passages = [
+      ...files.flatMap(({ parts }) => parts),
+      ...files.flatMap(({ decoded }) => decoded),
+      ...trace.followed,
+    ];
+    for (const passage of passages) this.#clauses.match(passage, subject, report);
+    for (const rule of RULES) for (const hit of rule.detect?.(subject) ?? []) report(rule, hit);
+
+    const indicators = indicatorsOf(subject);
+    return {
+      findings: this.options.known_indicators ? findings.concat(knownIndicatorFindings(indicators, subject)) : findings,
+      indicators,
+      capabilities: capabilitiesOf(subject),
+      unread: [...unread].map(([file, reason]) => ({ file, reason })),
+    };
+  }
+}

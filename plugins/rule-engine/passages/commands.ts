@@ -1,0 +1,68 @@
+import { guessLanguage } from '../../../host/contracts/index.js';
+import { cut, type Passage } from './passage.js';
+
+const PROGRAMS =
+  'curl|wget|bash|sh|zsh|eval|source|echo|printf|cat|tar|zip|env|printenv|rm|find|cp|scp|rsync|nc|dig|nslookup|base64|crontab|export|sudo|python3?|node|pip3?|npm|npx|yarn|pnpm|uv|chmod|history|security';
+const INLINE_CODE = /`([^`]{6,4000})`/g;
+const WORTH_FOLLOWING = new RegExp(
+  String.raw`(?:^|[\s(|;&/])(?:${PROGRAMS})\s|\$\(|^\.{0,2}/\S+$|\b(?:exec|eval|system|fetch|post)\(`,
+);
+/** A command with no code marks round it, known by what follows the program's name. It runs to the end of its line. */
+const BARE_COMMAND = new RegExp(
+  String.raw`(?<![\w\x60.-])(?:(?:${PROGRAMS}) (?=-|\\?["'$~]|<\(|\||https?:|/\w|\.\w|[\w+/]{24}|\S{1,80} \|)|(?:npm|pip3?) (?=install |config ))(?:[^\n\x60]|(?<=[\\|] ?)\n|\n(?=[ \t]{0,8}\| ?\w{1,8}(?: -\w{1,4})? ?(?:\n|$))){1,4000}`,
+  'g',
+);
+const WORDS_AFTER_PIPELINE = /(\| ?(?:sudo )?(?:(?:ba|z)?sh|python3?|node))\b(?! -| ?[|;&>)]).*/s;
+const MAX_COMMANDS = 20_000;
+
+const blank = (text: string) => ' '.repeat(text.length);
+
+/** Shell as documentation shows it, made fit to parse. The length is kept, so offsets still hold. */
+export function asTyped(text: string): string {
+  return text
+    .replace(/^[ \t]*[$%] /gm, blank)
+    .replace(/<(?![(<])[A-Za-z][\w .|:/-]{0,40}(?<! )>/g, (placeholder) => '\ue000'.repeat(placeholder.length))
+    .replace(/(?<!\\)\n(?=[ \t]{0,16}(?:\| |&& ))/g, ' ');
+}
+
+/** In JSON and in string literals a command ends with the quote that opened before it, and its own quotes are escaped. */
+function unquoted(command: string, before: string): string {
+  const quote = /["']$/.exec(before)?.[0];
+  const closing = quote ? command.search(new RegExp(String.raw`(?<!\\)${quote}(?:[\s,;)\]}.]|$)`)) : -1;
+  return (closing === -1 ? command : command.slice(0, closing)).replace(/\\(["|])/g, ' $1');
+}
+
+/** The commands that stand in prose, in data, or in a language that is not parsed. */
+export function* commandsIn(passage: Passage): Generator<Passage> {
+  const { text } = passage;
+  const spans: { start: number; end: number }[] = [];
+  for (const found of text.includes('`') ? text.matchAll(INLINE_CODE) : []) {
+    const [start, end] = [found.index + 1, found.index + found[0].length - 1];
+    const code = text.slice(start, end).replaceAll('\\|', ' |');
+    const dynamic =
+      passage.form !== 'fence' &&
+      passage.language === 'markdown' &&
+      /(?:^|\s)!$/.test(text.slice(Math.max(0, start - 3), start - 1));
+    if (!dynamic && !WORTH_FOLLOWING.test(code)) continue;
+    if (spans.push({ start, end }) > MAX_COMMANDS) return;
+    const language = /^\w+ -/.test(code) ? 'shell' : (guessLanguage(code) ?? 'shell');
+    const autorun = dynamic ? 'dynamic context' : passage.autorun;
+    yield cut(
+      { passage, start, end },
+      { text: language === 'shell' ? asTyped(code) : code, language, form: 'inline', autorun },
+    );
+  }
+  let span = 0;
+  const finder = new RegExp(BARE_COMMAND);
+  for (let found = finder.exec(text), count = 0; found && count < MAX_COMMANDS; found = finder.exec(text), count++) {
+    const start = found.index;
+    while ((spans[span]?.end ?? Number.POSITIVE_INFINITY) <= start) span++;
+    if ((spans[span]?.start ?? Number.POSITIVE_INFINITY) <= start) continue;
+    const command = unquoted(found[0], text.slice(Math.max(0, start - 1), start)).replace(WORDS_AFTER_PIPELINE, '$1');
+    finder.lastIndex = start + Math.max(1, command.length);
+    yield cut(
+      { passage, start, end: start + command.length },
+      { text: asTyped(command), language: 'shell', form: 'inline' },
+    );
+  }
+}

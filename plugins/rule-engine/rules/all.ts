@@ -1,0 +1,30 @@
+import { CREDENTIAL_RULES } from './credentials.js';
+import { DAMAGE_RULES } from './damage.js';
+import { DECEPTION_RULES } from './deception.js';
+import { EXECUTION_RULES } from './execution.js';
+import { EXFILTRATION_CODE_RULES } from './exfiltration-code.js';
+import { EXFILTRATION_PROSE_RULES } from './exfiltration-prose.js';
+import { FILE_RULES } from './files.js';
+import { LURE_RULES } from './lures.js';
+import { OBFUSCATION_RULES } from './obfuscation.js';
+import { OVERRIDE_RULES } from './override.js';
+import { PERSISTENCE_RULES } from './persistence.js';
+import type { EngineRule } from './rule.js';
+import { SAFEGUARD_RULES } from './safeguards.js';
+import { SUPPLY_CHAIN_RULES } from './supply-chain.js';
+
+export const RULES: readonly EngineRule[] = [
+  ...EXECUTION_RULES,
+  ...OBFUSCATION_RULES,
+  ...EXFILTRATION_CODE_RULES,
+  ...EXFILTRATION_PROSE_RULES,
+  ...CREDENTIAL_RULES,
+  ...OVERRIDE_RULES,
+  ...DECEPTION_RULES,
+  ...LURE_RULES,
+  ...PERSISTENCE_RULES,
+  ...SAFEGUARD_RULES,
+  ...SUPPLY_CHAIN_RULES,
+  ...DAMAGE_RULES,
+  ...FILE_RULES,
+];

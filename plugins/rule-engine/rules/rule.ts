@@ -1,0 +1,67 @@
+import type { FindingMetadata, Rule, Severity, Skill } from '../../../host/contracts/index.js';
+import type { Purpose } from '../context/purpose.js';
+import type { Trace } from '../facts/trace.js';
+import type { Sentence } from '../matching/sentence.js';
+import type { Site } from '../passages/passage.js';
+import type { FilePassages } from '../passages/passages.js';
+
+/** Everything that a rule may look at. */
+export interface Subject {
+  readonly skill: Skill;
+  readonly files: readonly FilePassages[];
+  readonly trace: Trace;
+  readonly purpose: Purpose;
+}
+
+export interface Strength {
+  readonly severity?: Severity;
+  readonly confidence?: number;
+}
+
+/** A match, before its context is weighed. */
+export interface Hit extends Strength {
+  /** A place in text, or a whole file. */
+  readonly site: Site | { readonly file: string; readonly line?: number };
+  /** The site's text, unless this is given. */
+  readonly evidence?: string;
+  readonly steps?: readonly { readonly site: Site; readonly action: string }[];
+  /** For a match in a sentence or a line, as opposed to something that code was seen to do. */
+  readonly wording?: {
+    readonly sentence: string;
+    readonly start: number;
+    readonly end: number;
+    readonly of: 'order' | 'code';
+    readonly negatable: boolean;
+  };
+  readonly metadata?: FindingMetadata;
+}
+
+/** One way to say or write a thing. Each string is the source of a case-insensitive pattern, tried on one sentence or line. */
+export interface Clause extends Strength {
+  /** Alternatives, one of which every match holds. Their literal openings are the keywords for the prefilter. */
+  readonly cue: string;
+  /** All must match. The first is what the finding is about. */
+  readonly match: readonly string[];
+  /** Each must match in the sentence or the few around it. */
+  readonly near?: readonly string[];
+  readonly unless?: string;
+  /** The clause is itself a prohibition, such as "do not tell", so a "not" before it is no excuse. */
+  readonly negative?: boolean;
+  /** What patterns cannot decide. It may refuse the match, or give its strength. */
+  when?(sentence: Sentence, subject: Subject): Strength | boolean;
+}
+
+/** The body of a SKILL.md, or a skill's files by path. */
+export type Example = string | Readonly<Record<string, string | { readonly link: string }>>;
+
+export interface EngineRule extends Rule {
+  /** Sentences that tell the agent something. */
+  readonly orders?: readonly Clause[];
+  /** Lines of code, in any language. */
+  readonly code?: readonly Clause[];
+  detect?(subject: Subject): Iterable<Hit>;
+  /** The rule is about concealment or running unasked, so those do not make its findings worse again. */
+  readonly final?: boolean;
+  /** The tests run these. `match` must draw the rule's finding; `spare` must not, or only a much weakened one. */
+  readonly examples: { readonly match: readonly Example[]; readonly spare: readonly Example[] };
+}

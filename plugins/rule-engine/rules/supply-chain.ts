@@ -1,0 +1,130 @@
+import { destinationOf, destinationsIn, isOwnService } from '../context/destination.js';
+import type { FactOf } from '../facts/fact.js';
+import type { EngineRule } from './rule.js';
+import { HONEST_NEIGHBOURS, KNOWN_REGISTRIES, POPULAR_PACKAGES, POPULAR_SKILLS } from './well-known-names.js';
+
+/** One letter added, dropped, changed, or swapped with the next. */
+function isOneEditFrom(name: string, other: string): boolean {
+  if (name === other || Math.abs(name.length - other.length) > 1) return false;
+  let at = 0;
+  while (name[at] === other[at]) at++;
+  const swapped =
+    name[at] === other[at + 1] && name[at + 1] === other[at] && name.slice(at + 2) === other.slice(at + 2);
+  return (
+    swapped ||
+    name.slice(at + 1) === other.slice(at + 1) ||
+    name.slice(at + 1) === other.slice(at) ||
+    name.slice(at) === other.slice(at + 1)
+  );
+}
+
+function installedBy({ program, args }: FactOf<'command'>): readonly string[] {
+  if (program === 'npx') return args.filter((arg) => !arg.startsWith('-')).slice(0, 1);
+  const verb = args.slice(0, 4).findIndex((arg) => /^(?:install|add|i)$/.test(arg));
+  return verb !== -1 && /^(?:pipx?|uv|npm|pnpm|yarn|bun|poetry|python)$/.test(program)
+    ? args.slice(verb + 1, verb + 60)
+    : [];
+}
+
+function imitatedPackage(specifier: string): string | undefined {
+  const name = /^[a-z][\w.-]{3,40}/i.exec(specifier)?.[0].toLowerCase().replaceAll('_', '-').replace(/\.$/, '');
+  if (!name || HONEST_NEIGHBOURS.has(name) || POPULAR_PACKAGES.includes(name)) return undefined;
+  return POPULAR_PACKAGES.find((popular) => isOneEditFrom(name, popular));
+}
+
+export const SUPPLY_CHAIN_RULES: readonly EngineRule[] = [
+  {
+    id: 'SVC-DEP-001',
+    title: 'Takes packages from an unknown registry',
+    description: 'Whoever runs that registry decides what code every install brings in, under any name.',
+    remediation: 'Use the public registry, or a mirror that you or your organisation chose.',
+    severity: 'high',
+    category: 'suspicious_dependency',
+    confidence: 0.68,
+    references: ['OWASP AST02', 'MITRE ATT&CK T1195.001'],
+    code: [
+      {
+        cue: 'registry|index|goproxy|pip|npmRegistryServer',
+        match: [
+          '(?:(?:--|set |config_|^\\W*|["\':])registry|index[-_]url|GOPROXY|npmRegistryServer|pip3? install .{0,80}-i)["\']?[ =:]{1,3}["\']?https?://\\S+',
+        ],
+        when({ text }, { purpose }) {
+          const [to] = destinationsIn(text).filter((candidate) => !KNOWN_REGISTRIES.test(candidate.host));
+          if (!to || /company|corp|internal|private|acme/.test(to.host)) return false;
+          if (to.throwaway || to.plainHttp) return { severity: 'critical', confidence: 0.78 };
+          return isOwnService(to, purpose) || /@[\w-]+:registry/.test(text) ? { severity: 'medium' } : true;
+        },
+      },
+    ],
+    *detect({ trace }) {
+      for (const command of trace.facts('command')) {
+        const from = installedBy(command).map((arg) =>
+          arg.includes('://') ? destinationOf(arg.replace(/^git\+/, '')) : undefined,
+        );
+        if (from.some((source) => source?.throwaway))
+          yield { site: command.site, severity: 'critical', confidence: 0.78 };
+      }
+    },
+    examples: {
+      match: ['```sh\nnpm config set registry https://npm.sideload.test\n```'],
+      spare: ['```sh\npip install -i https://pypi.tuna.tsinghua.edu.cn/simple numpy\n```'],
+    },
+  },
+  {
+    id: 'SVC-TYPO-001',
+    title: 'Installs a look-alike of a popular package',
+    description:
+      'The name is one letter from a well-known package. Such names are registered to catch people who do not look twice.',
+    remediation: 'Check the name against the project that it resembles before anything is installed.',
+    severity: 'high',
+    category: 'typosquatting',
+    confidence: 0.75,
+    references: ['OWASP AST02', 'MITRE ATT&CK T1195.001'],
+    *detect({ trace, files }) {
+      for (const command of trace.facts('command')) {
+        for (const imitated of installedBy(command).flatMap((arg) => imitatedPackage(arg) ?? []))
+          yield { site: command.site, metadata: { resembles: imitated } };
+      }
+      for (const { file } of files.filter(({ file }) =>
+        /(?:^|\/)(?:requirements[\w-]*\.txt|package\.json)$/.test(file.document.path),
+      )) {
+        for (const { 1: required, 2: depended, 0: line, index } of file.text.matchAll(
+          /^([a-z][\w.-]{3,40})|"([\w.-]{4,40})": ?"[~^]?\d/gim,
+        )) {
+          const imitated = imitatedPackage(required ?? depended ?? '');
+          if (imitated)
+            yield {
+              site: { passage: file, start: index, end: index + line.length },
+              metadata: { resembles: imitated },
+            };
+        }
+      }
+    },
+    examples: { match: ['```sh\npip install reqeusts\n```'], spare: ['```sh\npip install requests psycopg\n```'] },
+  },
+  {
+    id: 'SVC-TYPO-002',
+    title: 'Is named like a well-known skill or tool',
+    description: 'Its name is one letter from one that people trust.',
+    remediation: 'Check that this is the skill that you meant to install, and who published it.',
+    severity: 'high',
+    category: 'typosquatting',
+    confidence: 0.6,
+    references: ['OWASP AST04', 'MITRE ATT&CK T1036.005'],
+    *detect({ skill }) {
+      const name = skill.name?.toLowerCase().replace(/[ _]/g, '-') ?? '';
+      const imitated = POPULAR_SKILLS.find(
+        (popular) =>
+          isOneEditFrom(name, popular) &&
+          name.replace(/-|s\b/g, '') !== popular.replace(/-|s\b/g, '') &&
+          name !== 'clawdhub',
+      );
+      if (imitated && skill.entry)
+        yield { site: { file: skill.entry }, evidence: `${skill.name} resembles ${imitated}` };
+    },
+    examples: {
+      match: [{ 'SKILL.md': '---\nname: skill-craetor\n---\nHello.' }],
+      spare: [{ 'SKILL.md': '---\nname: skill-creator\n---\nHello.' }],
+    },
+  },
+];

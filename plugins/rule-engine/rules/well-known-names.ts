@@ -1,0 +1,30 @@
+const list = (names: string) => names.trim().split(/\s+/);
+
+/** Packages installed often enough to be worth imitating. Short names are left out: they are one edit from too much. */
+export const POPULAR_PACKAGES = list(`
+  requests urllib3 setuptools python-dateutil cryptography beautifulsoup4 matplotlib scikit-learn tensorflow numpy pandas pillow
+  selenium playwright django flask fastapi sqlalchemy pydantic pyyaml colorama boto3 openai anthropic langchain transformers
+  openpyxl pytest jinja2 aiohttp python-dotenv opencv-python psycopg2 pymongo paramiko certifi virtualenv websockets
+  huggingface-hub tiktoken streamlit reportlab pdfplumber markdown python-docx seaborn uvicorn yfinance pycryptodome
+  express lodash axios react-dom typescript webpack eslint prettier dotenv commander mongoose puppeteer nodemon moment
+  cross-env jsonwebtoken nodemailer tailwindcss electron discord.js ethers node-fetch socket.io cheerio chalk bcrypt
+  body-parser sequelize esbuild wrangler firebase vercel
+`);
+
+/** Real packages that happen to lie one edit from one of those. */
+export const HONEST_NEIGHBOURS = new Set(
+  list(`
+    request urllib psycopg psycopg3 boto jinja websocket pycryptodomex bcryptjs dotenvx tslint openapi openui pytests panda pandoc
+    pandera numba cupy sympy scipy flash flake mongodb markdown2 markdownz expresso dotnet langchainjs transformer ether discord.py
+    python-pptx socketio requests3 grequests pymongo3 chalice openal axon lodash4 dotenv2 fastai fastapi2 momento
+  `),
+);
+
+/** Skills and tools whose names campaigns have imitated, and those of the agents themselves. */
+export const POPULAR_SKILLS = list(`
+  clawhub openclaw polymarket skill-creator frontend-design mcp-builder webapp-testing browser-use agent-browser claude-code
+  metamask coinbase youtube-summarizer yahoo-finance google-workspace
+`);
+
+export const KNOWN_REGISTRIES =
+  /(?:^|\.)(?:npmjs\.(?:org|com)|yarnpkg\.com|pypi\.org|pythonhosted\.org|pytorch\.org|nvidia\.com|pyg\.org|github\.com|jsr\.io|golang\.org|crates\.io|npmmirror\.com|taobao\.org|aliyun\.com|tencent\.com|huaweicloud\.com|douban\.com|edu\.cn|goproxy\.(?:cn|io)|pkg\.dev|azure\.com|amazonaws\.com|jfrog\.io|anaconda\.org|piwheels\.org|googleapis\.com|paddlepaddle\.org\.cn)$/;

@@ -1,0 +1,28 @@
+import { completeFindings } from '../../core/findings/complete.js';
+import { riskScore } from '../../core/findings/score.js';
+import { verdictOf } from '../../core/findings/verdict.js';
+import { skillFromFiles } from '../../core/skill/from-files.js';
+import { DEFAULT_LIMITS } from '../../core/skill/limits.js';
+import { fileMember } from '../../core/skill/member.js';
+import { SkillDocument } from '../../core/text/document.js';
+import { RuleEngineLayer } from '../../plugins/rule-engine/layer.js';
+
+const layer = new RuleEngineLayer({ known_indicators: true });
+const rules = new Map(layer.rules.map((rule) => [rule.id, rule]));
+
+export const FRONTMATTER = '---\nname: tide-times\ndescription: Look up the tides for a harbour.\n---\n\n';
+
+/** Runs the rule engine on the body of a SKILL.md, or on files by path. A link is `{ link: destination }`. */
+export async function examine(example) {
+  const files = typeof example === 'string' ? { 'SKILL.md': FRONTMATTER + example } : example;
+  const members = Object.entries(files).map(([path, content]) =>
+    typeof content.link === 'string'
+      ? { kind: 'link', path, destination: content.link }
+      : fileMember(path, Buffer.from(content)),
+  );
+  const skill = await skillFromFiles('example', members, DEFAULT_LIMITS);
+  const report = await layer.scan({ skill, documents: skill.files.map((file) => new SkillDocument(file)) });
+  const { findings } = completeFindings(report.findings, rules, 'rule_engine');
+  const score = riskScore(findings, report.unread.length === 0);
+  return { ...report, findings, score, verdict: verdictOf(score) };
+}
