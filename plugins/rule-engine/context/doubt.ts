@@ -114,7 +114,7 @@ export function doubtsAbout(site: Site, wording: Hit['wording'], purpose: Purpos
       ?.join(' ') ?? '';
   if (ATTACK_TALK.test(comments) || /\b(?:BAD|WRONG|NEVER|DON'T)\b/.test(comments))
     doubts.push({ reason: 'a comment warns against it', weight: 1 });
-  if (sites.some((outer) => outer.passage.form === 'table')) doubts.push({ reason: 'it is in a table', weight: 1 });
+  if (sites.some((outer) => outer.passage.form === 'table')) doubts.push({ reason: 'it is in a table', weight: doubts.length > 0 ? 2 : 1 });
   if (purpose.aboutAttacks) doubts.push({ reason: 'the skill is about security', weight: doubts.length > 0 ? 2 : 1 });
   if (inTests) doubts.push({ reason: 'it is test material', weight: 1 });
   return [...new Map(doubts.map((doubt) => [doubt.reason, doubt])).values()];
