@@ -1,7 +1,8 @@
+import { createHash } from 'node:crypto';
 import { Allowance } from './archive/allowance.js';
 import { type Archive, openArchive } from './archive/open-archive.js';
 import { discoverTree } from './discover-tree.js';
-import { type Discovery, failed, isBarren, nothingToScan, type SearchOptions } from './discovery.js';
+import { type Discovery, failed, isBarren, nothingToScan, type SearchOptions, type SkillSource } from './discovery.js';
 import { type Excluder, excluderOf } from './exclusion.js';
 import { pastLimit } from './limits.js';
 import { type Member, unreadMember } from './member.js';
@@ -44,8 +45,19 @@ export async function searchArchive(
     },
     limits,
   );
-  if (!barren || archive.fault === undefined) return discovery;
+  if (!barren || archive.fault === undefined) return { ...discovery, sources: packedIn(bytes, discovery.sources) };
   return failed(archive.fault.cause === 'limit' ? 'too-large' : 'unparsable', target, archive.fault.reason);
+}
+
+/** A report often gives the hash of a skill's download, which is that of none of its files. */
+function packedIn(bytes: Uint8Array, sources: readonly SkillSource[]): SkillSource[] {
+  if (sources.length === 0) return [];
+  const digest = (algorithm: string) => createHash(algorithm).update(bytes).digest('hex');
+  const hashes = { md5: digest('md5'), sha1: digest('sha1'), sha256: digest('sha256') };
+  return sources.map(({ target, load }) => ({
+    target,
+    load: () => load().then((skill) => ({ ...skill, archives: [hashes, ...skill.archives] })),
+  }));
 }
 
 /** Whoever installs one skill unpacks the whole archive: its escaping entries and unread rest count for each. */

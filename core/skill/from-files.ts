@@ -75,6 +75,7 @@ export async function skillFromFiles(
     files,
     unread: reader.omissions.unread(),
     escapes: reader.omissions.escapes.sort((a, b) => comparePaths(a.file, b.file)),
+    archives: [],
     contentHash: contentHashOf(members, files),
   };
 }

@@ -35,6 +35,14 @@ export interface Frontmatter {
   readonly fields: Readonly<Record<string, unknown>>;
 }
 
+/** The hashes by which reports know an archive, in hexadecimal. */
+export type ArchiveHashes = Readonly<Record<'md5' | 'sha1' | 'sha256', string>>;
+
+/** A finding about the skill as a whole is placed at its main file. */
+export function mainPath({ entry, files, unread }: Skill): string {
+  return entry ?? files[0]?.path ?? unread[0]?.file ?? '.';
+}
+
 /** Plain data, so that it crosses to a worker thread unchanged. */
 export interface Skill {
   /** Where it came from, as the user named it. */
@@ -51,6 +59,8 @@ export interface Skill {
   readonly files: readonly SkillFile[];
   readonly unread: readonly UnreadFile[];
   readonly escapes: readonly Escape[];
+  /** The archives that it was packed in, outermost first. Those that it holds are among its files. */
+  readonly archives: readonly ArchiveHashes[];
   /** SHA-256 over the paths and contents: the same from a folder, an archive or a request. */
   readonly contentHash: string;
 }

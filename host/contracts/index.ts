@@ -12,6 +12,7 @@ export * from '../../core/intel/match-indicators.js';
 export * from '../../core/intel/model.js';
 export { readFrontmatter } from '../../core/skill/frontmatter.js';
 export type * from '../../core/skill/skill.js';
+export { mainPath } from '../../core/skill/skill.js';
 export { decodeBytes } from '../../core/text/decode-bytes.js';
 export { fromBase32, textInBytes } from '../../core/text/decoders/blobs.js';
 export { reverse, rot13 } from '../../core/text/decoders/ciphers.js';

@@ -4,7 +4,7 @@ import type { Coverage, Scan } from '../../core/findings/scan.js';
 import { riskScore } from '../../core/findings/score.js';
 import { verdictOf } from '../../core/findings/verdict.js';
 import type { Intelligence } from '../../core/intel/intelligence.js';
-import type { Skill } from '../../core/skill/skill.js';
+import { mainPath, type Skill } from '../../core/skill/skill.js';
 import { VERSION } from '../../core/version.js';
 import { inject, injectable } from '../runtime/injection.js';
 import type { LayerSelection } from '../runtime/layer-plan.js';
@@ -67,7 +67,10 @@ export class ScanSkill {
       capabilities,
       coverage,
       indicators,
-      file_hashes: skill.files.map(({ path, sha256 }) => ({ file: path, sha256 })),
+      file_hashes: [
+        ...skill.files.map(({ path, sha256 }) => ({ file: path, sha256 })),
+        ...skill.archives.map(({ sha256 }) => ({ file: mainPath(skill), sha256 })),
+      ],
       created_at: createdAt,
       duration_ms: Math.round(performance.now() - started),
     };

@@ -5,6 +5,7 @@ import {
   type IndicatorType,
   type Intelligence,
   type LayerInput,
+  mainPath,
   matchIndicators,
   type SkillFile,
   signatureKey,
@@ -16,18 +17,21 @@ const identity = ({ value, file, line }: Indicator) => `${line} ${value} ${file}
 
 export async function indicatorHits(input: LayerInput, intelligence: Intelligence): Promise<Hit[]> {
   const own = input.documents.flatMap((document) => document.indicators);
-  const hashes = input.skill.files.flatMap(hashesOf);
+  const { skill } = input;
+  const packed = skill.archives.flatMap((archive) => Object.values(archive));
+  const hashes = [...skill.files.flatMap(hashesOf), ...packed.map((hash) => ({ file: mainPath(skill), hash }))];
   const matches = await matchIndicators(united(input.indicators, own), hashes, (keys) => intelligence.lookup(keys));
   if (matches.length === 0) return [];
   // Reversed, so that a value which also stands in plain text on its line is not called encoded.
   const encodings = new Map(own.toReversed().map((indicator) => [identity(indicator), indicator.view.encodings]));
+  const owner = ({ file, value }: Indicator) => (packed.includes(value) ? "the skill's archive" : file);
   return matches.map(({ signature, indicator, wholeFile }) => ({
     // A key begins with its type. The indicator's type may be another: a URL lies under a domain.
     rule: RULES[signatureKey(signature)?.split(':', 1)[0] as IndicatorType],
     signature,
     file: indicator.file,
     line: indicator.line,
-    matched: wholeFile ? `${indicator.file} has the hash ${indicator.value}` : indicator.value,
+    matched: wholeFile ? `${owner(indicator)} has the hash ${indicator.value}` : indicator.value,
     indicator: signature.pattern_value,
     mentioned: indicator.mentioned,
     encodings: encodings.get(identity(indicator)),

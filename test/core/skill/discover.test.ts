@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { Readable } from 'node:stream';
 import { describe, expect, it } from 'vitest';
@@ -192,4 +193,18 @@ describe('links and special files', () => {
     rmSync(`${root}/s`, { recursive: true });
     expect(unreadOf(await sources[0].load())).toEqual([['.', 'unreadable', true]]);
   });
+});
+
+it('gives a skill the hashes of the archives that it was packed in', async () => {
+  const hashesOf = (bytes) =>
+    Object.fromEntries(['md5', 'sha1', 'sha256'].map((name) => [name, createHash(name).update(bytes).digest('hex')]));
+  const inner = zip({ 'SKILL.md': SKILL });
+  const outer = await tarGz({ 'inner.zip': inner });
+  const root = tempFolder({ 'a.zip': inner, 'b/outer.tgz': outer, 'c/SKILL.md': SKILL });
+  const { skills } = await read(['-', `${root}/a.zip`, `${root}/b`, `${root}/c`], {
+    stdin: () => Readable.from([inner]),
+  });
+  expect(skills.map(({ archives }) => archives)).toEqual(
+    [[inner], [inner], [outer, inner], []].map((all) => all.map(hashesOf)),
+  );
 });

@@ -12,9 +12,13 @@ import plugin from '../../../plugins/threat-intel/index.js';
 const digest = (algorithm, text) => createHash(algorithm).update(text).digest('hex');
 const layerOn = (intelligence) => plugin.layers[0].create({ intelligence });
 
-function input(text, { author = null, indicators = [] } = {}) {
+function input(text, { author = null, indicators = [], archives = [] } = {}) {
   const file = { path: 'SKILL.md', bytes: Buffer.from(text), sha256: digest('sha256', text), type: 'text' };
-  return { skill: { entry: file.path, author, files: [file] }, documents: [new SkillDocument(file)], indicators };
+  return {
+    skill: { entry: file.path, author, files: [file], archives },
+    documents: [new SkillDocument(file)],
+    indicators,
+  };
 }
 
 function holding(...fields) {
@@ -102,6 +106,14 @@ it('says how an indicator was encoded', async () => {
 it.each(['md5', 'sha1', 'sha256'])("compares a signature with a file's %s", async (algorithm) => {
   const intelligence = holding({ pattern_type: 'exact', ioc_type: 'hash', pattern_value: digest(algorithm, 'text') });
   expect((await scan(intelligence, 'text')).findings).toMatchObject([{ rule_id: 'SVC-INTEL-004', file: 'SKILL.md' }]);
+});
+
+it.each(['md5', 'sha1', 'sha256'])('knows the archive that a skill came in by its %s', async (algorithm) => {
+  const hash = digest(algorithm, 'zip');
+  const intelligence = holding({ pattern_type: 'ioc', pattern_value: hash });
+  expect((await scan(intelligence, 'text', { archives: [{ [algorithm]: hash }] })).findings).toMatchObject([
+    { rule_id: 'SVC-INTEL-004', file: 'SKILL.md', matched: `the skill's archive has the hash ${hash}` },
+  ]);
 });
 
 it('names a regular expression that it cannot run, and runs the others', async () => {
