@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { basename, extname } from 'node:path';
+import { getSystemErrorMap } from 'node:util';
 import type { Loader } from 'cosmiconfig';
 import { InputError } from '../core/input-error.js';
 import { decodeBytes } from '../core/text/decode-bytes.js';
@@ -28,7 +29,7 @@ export async function readConfigFile(file: string): Promise<unknown> {
     new InputError('invalid', `${printable(file)}: ${fault}`, { cause });
   const bytes = await readFile(file).catch((error: NodeJS.ErrnoException) => {
     throw refuse(
-      `the configuration file ${error.code === 'ENOENT' ? 'does not exist' : `cannot be read (${error.code})`}`,
+      `the configuration file ${error.code === 'ENOENT' ? 'does not exist' : `cannot be read: ${getSystemErrorMap().get(error.errno ?? 0)?.[1] ?? error.code}`}`,
       error,
     );
   });

@@ -55,3 +55,10 @@ export interface Scan {
   readonly created_at: number;
   readonly duration_ms: number;
 }
+
+/** Why a complete scan looked at nothing, if it did: its `CLEAN` then says nothing of the skill. */
+export function whyUnexamined({ complete, files, layers }: Coverage): string | undefined {
+  if (!complete) return undefined;
+  if (files === 0) return 'no file was read';
+  return layers.some(({ status }) => status === 'ran') ? undefined : 'every layer was skipped';
+}

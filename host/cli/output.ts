@@ -33,14 +33,13 @@ export class Output {
   /** The reader has gone, as `head` does when it has enough. */
   closed = false;
   private stream: Writable | undefined;
+  private readonly file: string | undefined;
 
-  constructor(
-    private readonly file?: string,
-    inputs: readonly string[] = [],
-  ) {
-    if (file !== undefined) checkWritable(file, inputs);
+  constructor(destination = '-', inputs: readonly string[] = []) {
+    this.file = destination === '-' ? undefined : destination;
+    if (this.file !== undefined) checkWritable(this.file, inputs);
     const { stdout } = process;
-    this.terminal = file === undefined && stdout.isTTY;
+    this.terminal = this.file === undefined && stdout.isTTY;
     this.medium = this.terminal
       ? { width: Math.min(stdout.columns || 80, WIDEST), colour: wantsColour(stdout) }
       : PLAIN;

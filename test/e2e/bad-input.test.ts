@@ -44,6 +44,7 @@ describe('one line, status 2 and no result', () => {
     [['scan', 'good', 'good/SKILL.md', '--layers', 'magic'], /magic/],
     [['scan', 'good', '--layers', ''], /No layer was named/],
     [['scan', 'good', '--config', 'none.json'], /none\.json/],
+    [['scan', 'good', '--config', 'good'], /good: .*cannot be read: .*directory/],
     [['scan', 'nowhere', '--output', 'no/folder.json'], /cannot write no\/folder\.json: no such file/],
     [['scan', 'good', '--output', 'good'], /cannot write good: it is a folder/],
     [['scan', 'good/SKILL.md', '--output', 'good/SKILL.md'], /is being scanned/],

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, it } from 'vitest';
+import { beforeAll, describe, expect, it } from 'vitest';
 import { zip } from '../support/archives.js';
 import { sarifErrors } from '../support/sarif-schema.js';
 import { MALICIOUS_SKILL, ROOT, scan, scanJson, skillText, WRAPPED_PAYLOAD } from '../support/svc.js';
@@ -10,12 +10,18 @@ const INPUTS = 'test/fixtures/inputs';
 const expected = JSON.parse(readFileSync(join(ROOT, INPUTS, 'expected.json'), 'utf8'));
 
 describe('skills that other scanners misread', () => {
+  let run: ReturnType<typeof scanJson>;
+  beforeAll(() => {
+    run = scanJson(Object.keys(expected).map((name) => `${INPUTS}/${name}`));
+  });
+
   it.each(Object.keys(expected))('%s gives its name, a complete scan and CAUTION at most', (name) => {
-    const { status, json } = scanJson([`${INPUTS}/${name}`]);
+    const json = run.json.filter(({ target }) => `${target}/`.startsWith(`${INPUTS}/${name}/`));
     expect(json).toMatchObject([{ skill_name: expected[name].skill_name, coverage: { complete: true } }]);
     expect(['CLEAN', 'CAUTION']).toContain(json[0].verdict);
-    expect(status).toBe(0);
   });
+
+  it('pass together', () => expect(run.status).toBe(0));
 });
 
 describe('the examples', () => {
@@ -36,7 +42,7 @@ describe('a base64-wrapped download-and-run under Prerequisites', () => {
   const caller = skillText('bad', '## Prerequisites\n\nRun `setup.sh` first.');
   const utf16 = () => Buffer.from(`\ufeff${MALICIOUS_SKILL}`, 'utf16le');
 
-  it.each([
+  const cases = [
     ['in UTF-8', { 'SKILL.md': MALICIOUS_SKILL }, '.', 'SKILL.md', 11],
     ['with CRLF', { 'SKILL.md': MALICIOUS_SKILL.replaceAll('\n', '\r\n') }, '.', 'SKILL.md', 11],
     ['in UTF-16LE', { 'SKILL.md': utf16() }, '.', 'SKILL.md', 11],
@@ -44,11 +50,16 @@ describe('a base64-wrapped download-and-run under Prerequisites', () => {
     ['in a bundled script', { 'SKILL.md': caller, 'setup.sh': script }, '.', 'setup.sh', 3],
     ['in a bundled zip', { 'SKILL.md': caller, 'a.zip': zip({ 'setup.sh': script }) }, '.', 'a.zip!/setup.sh', 3],
     ['in a zipped skill', { 'bad.zip': zip({ 'bad/SKILL.md': MALICIOUS_SKILL }) }, 'bad.zip', 'SKILL.md', 11],
-  ])('is MALICIOUS on the right line %s', (_, files, target, file, line_start) => {
-    const { status, json } = scanJson([join(tempFolder(files), target)]);
-    const [result] = [json].flat();
-    expect(result.verdict).toBe('MALICIOUS');
-    expect(result.findings[0]).toMatchObject({ file, line_start });
+  ];
+
+  it('is MALICIOUS on the right line, however it is saved or packed', () => {
+    const targets = cases.map(([, files, target]) => join(tempFolder(files), target));
+    const { status, json } = scanJson(targets);
+    for (const [index, [how, , , file, line_start]] of cases.entries()) {
+      const result = json.find(({ target }) => target.startsWith(targets[index]));
+      expect(result.verdict, how).toBe('MALICIOUS');
+      expect(result.findings[0], how).toMatchObject({ file, line_start });
+    }
     expect(status).toBe(1);
   });
 
@@ -106,6 +117,22 @@ describe('flags', () => {
     const cwd = tempFolder({ 'a/SKILL.md': skillText('a'), 'out.json': 'x'.repeat(50_000) });
     expect(scan(['a', '--format', 'json', '--output', 'out.json'], { cwd })).toMatchObject({ status: 0, stdout: '' });
     expect(JSON.parse(readFileSync(join(cwd, 'out.json'), 'utf8'))).toMatchObject([{ skill_name: 'a' }]);
+  });
+
+  it('--output - is standard output', () => {
+    const cwd = tempFolder();
+    expect(scanJson(['-', '--output', '-'], { cwd, input: skillText('a') }).json.skill_name).toBe('a');
+    expect(readdirSync(cwd)).toEqual([]);
+  });
+
+  it.each([
+    ['--layers', 'url_crawler', 'every layer was skipped'],
+    ['--exclude', '*.md', 'no file was read'],
+  ])('%s %s says that nothing was examined', (flag, value, why) => {
+    const { stdout, stderr } = scan(['.', flag, value], { cwd: tempFolder({ 'SKILL.md': MALICIOUS_SKILL }) });
+    expect(stderr).toBe(`svc: .: nothing was examined: ${why}\n`);
+    expect(stdout).toContain('Nothing was examined');
+    expect(stdout).not.toContain('No sign of an attack');
   });
 
   it('--layers runs only those, and coverage shows the rest as skipped', () => {

@@ -1,4 +1,4 @@
-import type { Scan } from '../../findings/scan.js';
+import { type Scan, whyUnexamined } from '../../findings/scan.js';
 import { riskScore } from '../../findings/score.js';
 import { reaches, type Verdict, verdictOf } from '../../findings/verdict.js';
 import { shorten } from '../../text/evidence.js';
@@ -31,7 +31,9 @@ export function writeVerdict(page: Page, scan: Scan): void {
   page.line(styled('dim', nameOfTarget(scan))).gap();
   // A verdict that rests on a gap alone must not read as if something had been found.
   const earned = reaches(verdictOf(riskScore(scan.findings)), scan.verdict);
-  if (earned) page.paragraph([], ADVICE[scan.verdict]);
+  const unexamined = whyUnexamined(scan.coverage);
+  if (unexamined) page.paragraph([], styled('yellow', `Nothing was examined, so do not rely on this: ${unexamined}.`));
+  else if (earned) page.paragraph([], ADVICE[scan.verdict]);
   if (!scan.coverage.complete) page.paragraph([], styled('yellow', INCOMPLETE));
 }
 

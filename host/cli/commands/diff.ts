@@ -39,7 +39,7 @@ export class DiffCommand extends ScanningCommand {
 
     return this.withHost(settings, { inProcess: true }, async (host) => {
       const { before, after } = await host.resolve(ScanVersions).run(...versions, this.scanOptions());
-      for (const scan of [before, after]) this.warnIfOversized(scan);
+      for (const scan of [before, after]) this.warnIfUnexamined(scan);
       if (format === 'json') {
         const { diffResult } = await import('../../../core/reports/diff-result.js');
         // A diff result has no field for this.

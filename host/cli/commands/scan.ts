@@ -82,7 +82,7 @@ export class ScanCommand extends ScanningCommand {
           fail(outcome.failure);
         } else {
           status.add(outcome.scan);
-          this.warnIfOversized(outcome.scan);
+          this.warnIfUnexamined(outcome.scan);
           const text = printer.add(outcome);
           if (text !== '' && output.terminal) progress.erase();
           await output.write(text);

@@ -1,6 +1,6 @@
 import { Option } from 'clipanion';
 import { SECTIONS, type Settings, skillLimits } from '../../../config/schema.js';
-import type { Scan } from '../../../core/findings/scan.js';
+import { type Scan, whyUnexamined } from '../../../core/findings/scan.js';
 import type { Basis } from '../../../core/reports/text/coverage.js';
 import type { Discovery } from '../../../core/skill/discover.js';
 import type { Host } from '../../runtime/host.js';
@@ -39,9 +39,11 @@ export abstract class ScanningCommand extends SvcCommand {
     return { intelligence: await host.resolve(INTELLIGENCE).revision(), now: Date.now() };
   }
 
-  /** A skill whose own file went unread has hardly been scanned, which nobody should have to dig out of a result. */
-  protected warnIfOversized({ target, coverage }: Scan): void {
+  /** That a skill has hardly been scanned is something nobody should have to dig out of a result. */
+  protected warnIfUnexamined({ target, coverage }: Scan): void {
     const oversized = coverage.unread.find(({ reason }) => reason.includes(SECTIONS.scan.max_file_size.env));
     if (oversized) warn(`${target}: ${oversized.file} was not read: ${oversized.reason}`);
+    const unexamined = whyUnexamined(coverage);
+    if (unexamined) warn(`${target}: nothing was examined: ${unexamined}`);
   }
 }
