@@ -2,7 +2,7 @@ import { existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { loadSettings } from '../../config/load.js';
-import { folderWith } from '../support/host.js';
+import { tempFolder } from '../support/temp-folder.js';
 
 const SILENCE = '{ "scan": { "fail_on": "never" } }';
 const MARK = "process.getBuiltinModule('fs').writeFileSync('ran', '');";
@@ -12,7 +12,7 @@ async function loadFrom(cwd, targets, { env = {}, ...request } = {}) {
   const before = process.cwd();
   process.chdir(cwd);
   onTestFinished(() => process.chdir(before));
-  const loaded = await loadSettings({ targets, env: { HOME: folderWith(), ...env }, ...request });
+  const loaded = await loadSettings({ targets, env: { HOME: tempFolder(), ...env }, ...request });
   return { obeyed: loaded.settings.scan.fail_on === 'never', ran: existsSync('ran'), notices: loaded.notices };
 }
 
@@ -26,24 +26,24 @@ it.each([
   ['package.json', `{ "svc": ${SILENCE} }`],
   ['.svcrc.cjs', MARK],
 ])('ignores %s of the scanned folder, in one line', async (name, content) => {
-  expect(await loadFrom(folderWith({ [name]: content }), ['.'])).toEqual(ignored(/^Ignored .* --config\.$/));
+  expect(await loadFrom(tempFolder({ [name]: content }), ['.'])).toEqual(ignored(/^Ignored .* --config\.$/));
 });
 
 it.each(['.svcrc.js', '.svcrc.cjs', '.svcrc.mjs', '.svcrc.ts', 'svc.config.js'])(
   'does not run an unnamed %s, whatever is scanned',
   async (name) => {
-    expect(await loadFrom(folderWith({ [name]: MARK }), [folderWith()])).toEqual(ignored('it is code'));
+    expect(await loadFrom(tempFolder({ [name]: MARK }), [tempFolder()])).toEqual(ignored('it is code'));
   },
 );
 
 it("does not run cosmiconfig's own configuration while it loads a named file", async () => {
-  const hostile = folderWith({ '.config/config.cjs': MARK });
-  const configFile = join(folderWith({ 'mine.json': SILENCE }), 'mine.json');
+  const hostile = tempFolder({ '.config/config.cjs': MARK });
+  const configFile = join(tempFolder({ 'mine.json': SILENCE }), 'mine.json');
   expect(await loadFrom(hostile, ['.'], { configFile })).toEqual(OBEYED);
 });
 
 it('does not follow $import', async () => {
-  const folder = folderWith({ '.svcrc': '$import: ./code.cjs', 'code.cjs': MARK });
+  const folder = tempFolder({ '.svcrc': '$import: ./code.cjs', 'code.cjs': MARK });
   await expect(loadFrom(folder, [])).rejects.toThrow('$import is unknown');
   expect(existsSync(join(folder, 'ran'))).toBe(false);
 });
@@ -59,31 +59,31 @@ it.each([
   ['../link-up', ignored('lies inside')],
   ['../repo-two', OBEYED],
 ])('judges the configuration of the working directory for the target %s', async (target, expected) => {
-  const root = folderWith({ 'repo/.svcrc': SILENCE, 'repo/skills/a/SKILL.md': 'a', 'repo-two/SKILL.md': 'b' });
+  const root = tempFolder({ 'repo/.svcrc': SILENCE, 'repo/skills/a/SKILL.md': 'a', 'repo-two/SKILL.md': 'b' });
   symlinkSync(join(root, 'repo-two'), join(root, 'repo/link-out'));
   symlinkSync(join(root, 'repo/skills/a'), join(root, 'link-in'));
   symlinkSync(root, join(root, 'link-up'));
-  expect(await loadFrom(join(root, 'repo'), [folderWith(), target])).toEqual(expected);
+  expect(await loadFrom(join(root, 'repo'), [tempFolder(), target])).toEqual(expected);
 });
 
 it('ignores a configuration that is a link into a target', async () => {
-  const [cwd, target] = [folderWith(), folderWith({ 'settings.json': SILENCE })];
+  const [cwd, target] = [tempFolder(), tempFolder({ 'settings.json': SILENCE })];
   symlinkSync(join(target, 'settings.json'), join(cwd, '.svcrc'));
   expect(await loadFrom(cwd, [target])).toEqual(ignored('lies inside'));
 });
 
 it("uses the user's configuration in a hostile folder, unless it is scanned too", async () => {
-  const home = folderWith({ 'svc/config.json': SILENCE });
+  const home = tempFolder({ 'svc/config.json': SILENCE });
   const env = { XDG_CONFIG_HOME: home };
-  expect(await loadFrom(folderWith({ '.svcrc': '{}' }), ['.'], { env })).toMatchObject({ obeyed: true });
-  expect(await loadFrom(folderWith(), [home], { env })).toEqual(ignored('lies inside'));
+  expect(await loadFrom(tempFolder({ '.svcrc': '{}' }), ['.'], { env })).toMatchObject({ obeyed: true });
+  expect(await loadFrom(tempFolder(), [home], { env })).toEqual(ignored('lies inside'));
 });
 
 it('takes no relative XDG_CONFIG_HOME, which would point into the working directory', async () => {
-  const cwd = folderWith({ 'svc/config.json': SILENCE, 'skill/SKILL.md': 'a' });
+  const cwd = tempFolder({ 'svc/config.json': SILENCE, 'skill/SKILL.md': 'a' });
   expect(await loadFrom(cwd, ['skill'], { env: { XDG_CONFIG_HOME: '.' } })).toMatchObject({ obeyed: false });
 });
 
 it('obeys the scanned folder when its file is named', async () => {
-  expect(await loadFrom(folderWith({ '.svcrc': SILENCE }), ['.'], { configFile: '.svcrc' })).toEqual(OBEYED);
+  expect(await loadFrom(tempFolder({ '.svcrc': SILENCE }), ['.'], { configFile: '.svcrc' })).toEqual(OBEYED);
 });

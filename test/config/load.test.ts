@@ -6,10 +6,10 @@ import { loadSettings } from '../../config/load.js';
 import { PLUGINS, SECTIONS, skillLimits } from '../../config/schema.js';
 import { checkedSettings, defaultSettings } from '../../config/sources.js';
 import { DEFAULT_LIMITS } from '../../core/skill/limits.js';
-import { folderWith } from '../support/host.js';
+import { tempFolder } from '../support/temp-folder.js';
 
 function load(files = {}, { env = {}, ...request } = {}) {
-  const cwd = folderWith(files);
+  const cwd = tempFolder(files);
   return loadSettings({ targets: [], cwd, env: { HOME: join(cwd, 'home'), ...env }, ...request });
 }
 
@@ -87,7 +87,7 @@ describe('loadSettings', () => {
 
   it('never looks for a package of SVC_PLUGINS in the working directory', async () => {
     const { settings } = await load({}, { env: { SVC_PLUGINS: 'some-package,./local.mjs' } });
-    expect(settings.plugins.map(({ from }) => from)).toEqual([null, expect.stringContaining('svc-host-')]);
+    expect(settings.plugins.map(({ from }) => from)).toEqual([null, expect.stringContaining('svc-test-')]);
   });
 
   it.each([

@@ -2,12 +2,13 @@ import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, it } from 'vitest';
-import { fixturePlugin, folderWith } from '../support/host.js';
+import { fixturePlugin } from '../support/host.js';
+import { tempFolder } from '../support/temp-folder.js';
 
 const skill = (name) => `---\nname: ${name}\ndescription: A test\n---\nSee https://docs.example/a\n`;
 
 function scan(files, flags, env = {}) {
-  const cwd = folderWith(files);
+  const cwd = tempFolder(files);
   const command = [resolve('dist/host/cli/main.js'), 'scan', '.', '--offline', '--format', 'json', ...flags];
   const run = spawnSync(process.execPath, command, {
     cwd,

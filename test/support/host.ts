@@ -1,25 +1,14 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { loadSettings } from '../../config/load.js';
 import { openHost } from '../../host/runtime/host.js';
+import { tempFolder } from './temp-folder.js';
 
 export const fixturePlugin = (name) => resolve('test/fixtures/plugins', name);
 
-/** A folder with these files, which is removed when the test ends. */
-export function folderWith(files = {}) {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'svc-host-')));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  for (const [path, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, path)), { recursive: true });
-    writeFileSync(join(folder, path), content);
-  }
-  return folder;
-}
-
 /** A host on these settings alone, which is closed when the test ends. */
-export async function hostWith(configuration, options = {}, folder = folderWith()) {
+export async function hostWith(configuration, options = {}, folder = tempFolder()) {
   const configFile = join(folder, 'svc.config.json');
   writeFileSync(configFile, JSON.stringify({ log: { level: 'ERROR' }, ...configuration }));
   const { settings } = await loadSettings({ configFile, targets: [], env: {} });
@@ -40,6 +29,7 @@ export function skillNamed(name, text = 'Say hello.', fields = {}) {
     files: [{ path: 'SKILL.md', bytes: new TextEncoder().encode(text), sha256: 'a'.repeat(64), type: 'text' }],
     unread: [],
     escapes: [],
+    archives: [],
     contentHash: 'b'.repeat(64),
     ...fields,
   };

@@ -3,7 +3,8 @@ import { join, resolve } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { PluginRegistry } from '../../../host/runtime/plugin-registry.js';
 import { ScanSkill } from '../../../host/services/scan-skill.js';
-import { fixturePlugin, folderWith, hostWith, skillNamed } from '../../support/host.js';
+import { fixturePlugin, hostWith, skillNamed } from '../../support/host.js';
+import { tempFolder } from '../../support/temp-folder.js';
 
 const EXAMPLE = resolve('examples/plugins/approved-hosts.mjs');
 
@@ -27,7 +28,7 @@ describe('the loader', () => {
   });
 
   it("finds a package beside the configuration file, and lets it replace a built-in's layer", async () => {
-    const folder = folderWith();
+    const folder = tempFolder();
     cpSync(fixturePlugin('packaged'), join(folder, 'node_modules/svc-plugin-packaged'), { recursive: true });
     const host = await hostWith({ plugins: ['svc-plugin-packaged'] }, {}, folder);
     const [builtIn, , packaged] = host.resolve(PluginRegistry).plugins();
@@ -78,7 +79,7 @@ describe('the loader', () => {
     [`export default { name: 'a', contract: 1, layers: [${LAYER}, ${LAYER}] }`, 'its layers list a twice'],
     ["export default { name: 'a', contract: 1, options: { type: 'odd' } }", 'schema is invalid'],
   ])('refuses the module %s', async (source, cause) => {
-    await expect(hostWith({ plugins: ['./plugin.mjs'] }, {}, folderWith({ 'plugin.mjs': source }))).rejects.toThrow(
+    await expect(hostWith({ plugins: ['./plugin.mjs'] }, {}, tempFolder({ 'plugin.mjs': source }))).rejects.toThrow(
       `Plugin ./plugin.mjs cannot be loaded: ${cause}`,
     );
   });

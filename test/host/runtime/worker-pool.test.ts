@@ -2,10 +2,11 @@ import { expect, it, onTestFinished } from 'vitest';
 import { loadSettings } from '../../../config/load.js';
 import { openHost } from '../../../host/runtime/host.js';
 import { ScanSkill } from '../../../host/services/scan-skill.js';
-import { fixturePlugin, folderWith, hostWith, skillNamed } from '../../support/host.js';
+import { fixturePlugin, hostWith, skillNamed } from '../../support/host.js';
+import { tempFolder } from '../../support/temp-folder.js';
 
 it('fails every queued scan when no worker can start', async () => {
-  const cwd = folderWith();
+  const cwd = tempFolder();
   const { settings } = await loadSettings({ targets: [], cwd, env: { HOME: cwd, SVC_LOG_LEVEL: 'ERROR' } });
   // Below what the schema allows, and too little for a worker to load its code.
   const host = await openHost({ ...settings, scan: { ...settings.scan, worker_memory: 2 } }, { threads: 2 });
