@@ -1,0 +1,35 @@
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { parse } from 'csv-parse/sync';
+
+const COLUMNS = ['id', 'label', 'family', 'provenance', 'source'];
+
+/** Whole families and sources are set aside, so that no near copy of an unread sample is tuned on. */
+export function isUnread({ label, family, source }) {
+  const key = label === 'malicious' ? family : source;
+  return createHash('sha256').update(key).digest().readUInt32BE(0) % 3 === 0;
+}
+
+export function readLabels(path) {
+  const rows = parse(readFileSync(path), {
+    delimiter: '\t',
+    record_delimiter: ['\r\n', '\n', '\r'],
+    columns: true,
+    quote: false,
+    bom: true,
+    trim: true,
+    skip_empty_lines: true,
+  });
+  if (rows.length === 0) throw new Error(`${path} lists no samples`);
+  const ids = new Set();
+  for (const row of rows) {
+    const missing = COLUMNS.find((column) => row[column] === undefined);
+    if (missing) throw new Error(`${path} has no column "${missing}"`);
+    if (row.label !== 'malicious' && row.label !== 'benign') {
+      throw new Error(`${path}: ${row.id} is labelled "${row.label}", not malicious or benign`);
+    }
+    if (ids.has(row.id)) throw new Error(`${path} lists ${row.id} twice`);
+    ids.add(row.id);
+  }
+  return rows.map((row) => ({ ...row, unread: isUnread(row) }));
+}

@@ -1,0 +1,54 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, relative, resolve } from 'node:path';
+import { createInterface } from 'node:readline';
+import { text } from 'node:stream/consumers';
+
+const MAIN = resolve(import.meta.dirname, '../../../dist/host/cli/main.js');
+const OFFLINE = ['--no-urls', '--no-llm', '--format', 'jsonl', '--fail-on', 'never'];
+const FINISHED = [0, 3];
+
+export const AS_SHIPPED = { title: 'As shipped', config: {}, flags: [] };
+export const WITHOUT_INDICATORS = {
+  title: 'Known indicators off',
+  config: { plugins: [{ use: 'rule-engine', options: { known_indicators: false } }] },
+  flags: ['--layers', 'rule_engine'],
+};
+
+/** Runs the built command on a folder of samples. Gives each sample's worst result, and the time of every scan. */
+export async function scanSamples(skills, { config, flags }) {
+  // An empty home, so that no setting or database of the person who measures changes the figures.
+  const home = mkdtempSync(join(tmpdir(), 'svc-bench-'));
+  try {
+    writeFileSync(join(home, 'settings.json'), JSON.stringify(config));
+    const command = spawn(process.execPath, [MAIN, 'scan', skills, '--config', 'settings.json', ...OFFLINE, ...flags], {
+      cwd: home,
+      env: { HOME: home, XDG_CONFIG_HOME: home },
+    });
+    const [outcome, complaints, [status]] = await Promise.all([
+      collect(skills, createInterface({ input: command.stdout })),
+      text(command.stderr),
+      once(command, 'close'),
+    ]);
+    if (!FINISHED.includes(status)) throw new Error(`svc scan ended with status ${status}: ${complaints.trim()}`);
+    return outcome;
+  } finally {
+    rmSync(home, { recursive: true });
+  }
+}
+
+async function collect(skills, lines) {
+  const worst = new Map();
+  const durations = [];
+  let failures = 0;
+  for await (const line of lines) {
+    const { target, verdict, risk_score, findings, duration_ms, coverage } = JSON.parse(line);
+    const [id] = relative(skills, target).split(/[\\/]/);
+    durations.push(duration_ms);
+    if (coverage.layers.some(({ status }) => status === 'failed')) failures++;
+    if (risk_score > (worst.get(id)?.risk_score ?? -1)) worst.set(id, { verdict, risk_score, strongest: findings[0] });
+  }
+  return { worst, durations, failures };
+}
