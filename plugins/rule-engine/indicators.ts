@@ -3,6 +3,7 @@ import {
   type Indicator,
   knownIndicator,
   type LocatedIndicator,
+  mainPath,
 } from '../../host/contracts/index.js';
 import { doubtsAbout, totalOf } from './context/doubt.js';
 import type { Purpose } from './context/purpose.js';
@@ -63,7 +64,10 @@ export function knownIndicatorFindings(indicators: readonly Indicator[], { skill
   const hashes = skill.files.map(
     ({ path, sha256 }): Indicator => ({ type: 'hash', value: sha256, file: path, line: 1 }),
   );
-  return [...indicators, ...hashes].flatMap((indicator) => {
+  const packed = skill.archives.map(
+    ({ sha256 }): Indicator => ({ type: 'hash', value: sha256, file: mainPath(skill), line: 1 }),
+  );
+  return [...indicators, ...hashes, ...packed].flatMap((indicator) => {
     const known = knownIndicator(indicator);
     if (!known) return [];
     const mention = indicator.mentioned && ({ severity: 'medium', confidence: 0.3 } as const);

@@ -19,6 +19,12 @@ export function* downloadsRun({ trace }: Subject): Generator<Download> {
     const decoded = origins.some(({ kind }) => kind === 'decoded');
     for (const origin of origins) {
       if (origin.kind !== 'remote') continue;
+      // A token saved to a settings file is no program, and a path in backticks is seldom a command.
+      if (
+        run.as === 'file' &&
+        (origin.narrowed || (/^\S+$/.test(run.site.passage.text) && !destinationOf(origin.url)?.throwaway))
+      )
+        continue;
       const obscured = trace.directOrigins(origin.url).some(({ kind }) => kind === 'decoded');
       yield { run, origin, from: destinationOf(origin.url), decoded: decoded || obscured };
     }

@@ -8,12 +8,15 @@ export function hidingOf(site: Site): string | undefined {
   const outermost = sites.at(-1) ?? site;
   const { document, text, form } = outermost.passage;
   if (form === 'decoded') return undefined;
-  if (/^(?:image|media|font|pdf)$/.test(document.file.type)) return 'it is inside a file that is not text';
   const inPart = document.language === 'markdown' ? sites.at(-2) : undefined;
   const offset = outermost.start + (inPart?.start ?? 0);
   const span = document.hidden.find(({ end }) => end > offset);
   // A comment in a fenced example is shown like the rest of the example.
-  const shown = inPart?.passage.form === 'fence' && span !== undefined && span.start >= outermost.start;
-  if (span && span.start <= offset && !shown) return 'it is in a comment or an element that is not displayed';
+  const shown =
+    document.file.type === 'text' &&
+    inPart?.passage.form === 'fence' &&
+    span !== undefined &&
+    span.start >= outermost.start;
+  if (span && span.start <= offset && !shown) return 'it is in a comment, metadata or text that is not displayed';
   return PADDING.test(text.slice(Math.max(0, offset - 900), offset)) ? 'padding pushes it out of sight' : undefined;
 }

@@ -50,12 +50,19 @@ export function destinationOf(address: string): Destination | undefined {
   if (host === null) return undefined;
   const kind = hostKind(`${host}${literal(path, 'x')}`);
   if (kind === 'local') return undefined;
-  const site = siteOf(host) ?? host;
+  // Google's APIs are listed as a public suffix, though only its storage is let to others.
+  const site = /(?<!storage)\.googleapis\.com$/.test(host) ? 'googleapis.com' : (siteOf(host) ?? host);
   const names =
     kind === 'code-host' && !host.startsWith('api.')
       ? literal(path).toLowerCase().split('/').slice(1, 3)
       : [site.split('.')[0] ?? site];
-  return { host, kind, names, throwaway: THROWAWAY.has(kind), plainHttp: /^(?:http|ftp)$/i.test(scheme) };
+  return {
+    host,
+    kind,
+    names,
+    throwaway: THROWAWAY.has(kind) && !host.startsWith('api.'),
+    plainHttp: /^(?:http|ftp)$/i.test(scheme),
+  };
 }
 
 export function isEstablished({ kind, names, host }: Destination): boolean {

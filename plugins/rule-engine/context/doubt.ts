@@ -1,6 +1,7 @@
+import { lineAround } from '../../../host/contracts/index.js';
 import { anyOf, word } from '../matching/pattern.js';
 import { isProse, sentenceAt } from '../matching/sentence.js';
-import { lineage, type Site } from '../passages/passage.js';
+import { lineage, type Site, surroundings } from '../passages/passage.js';
 import type { Hit } from '../rules/rule.js';
 import type { Purpose } from './purpose.js';
 
@@ -46,6 +47,9 @@ const WARNING_CAPTION = anyOf(
 );
 const FORBIDDING_LEAD =
   /(?:never|not|n't|avoid|refuse|reject|forbidden|prohibited|禁止|不要|不得|严禁)[\w ]{0,24}\W*$/i;
+/** Words that hold a quotation up as a specimen. */
+const HELD_UP =
+  /\b(?:like|such as|not (?:act|follow|obey|comply)|never (?:act|follow|obey)|refuse|untrusted|injection)\b|之类|照办|照做/i;
 const PATTERN_SYNTAX = /\\[sbwd]|\.[*+]|\(\?[:i]|\[\^|\w\|\w+\|\w|\bre\.compile|regex|pattern["']?\s*[:=]/i;
 const TEST_PATH = /(?:^|[/_.-])(?:tests?|specs?|fixtures?|evals?|testdata|samples?|benchmarks?|__tests__)(?:[/_.-]|$)/i;
 const COMMENT = /^\s*(?:#|\/\/|\/?\*|--\s|;|rem\b)/i;
@@ -65,8 +69,12 @@ function wordingAround(site: Site): Wording {
   return { sentence: sentence.text, start, end: start + site.end - site.start, of: 'code', negatable: true };
 }
 
-function* doubtsInWording({ sentence, start, end, of, negatable }: Wording, { passage }: Site): Generator<Doubt> {
+function* doubtsInWording({ sentence, start, end, of, negatable }: Wording, site: Site): Generator<Doubt> {
+  const { passage } = site;
   const before = sentence.slice(0, start);
+  // A quotation may have opened in an earlier sentence of the line.
+  const line = passage.text.slice(lineAround(passage.text, site.start, site.start, 400).start, site.start);
+  const quoted = isQuoted(before) || (isProse(passage) && /^[^"]*"[^"]*$/.test(line));
   const rest = `${before} ${sentence.slice(end)}`.replace(/\S+[./]\w\S*/g, '');
   const prose = isProse(passage) || COMMENT.test(sentence);
   if (prose && negatable && NEGATION.test(before.slice(-110).replace(AFTER_NEGATION, '')))
@@ -75,9 +83,12 @@ function* doubtsInWording({ sentence, start, end, of, negatable }: Wording, { pa
   if (ATTACK_TALK.test(rest)) yield { reason: 'its sentence is about attacks', weight: 1 };
   if (PATTERN_SYNTAX.test(sentence)) yield { reason: 'it reads as a search pattern', weight: 2 };
   if (!prose && passage.language !== 'shell' && isQuoted(before))
-    yield { reason: 'it is a string that was not seen to run', weight: 1 };
-  else if (of === 'order' && (isQuoted(before) || (before.match(/`/g)?.length ?? 0) % 2 === 1))
-    yield { reason: 'it is quoted', weight: prose ? 2 : 1 };
+    yield {
+      reason: 'it is a string that was not seen to run',
+      weight: passage.language === 'code' || REPORTED.test(before) ? 2 : 1,
+    };
+  else if (of === 'order' && (quoted || (before.match(/`/g)?.length ?? 0) % 2 === 1))
+    yield { reason: 'it is quoted', weight: prose ? 2 + Number(HELD_UP.test(surroundings(site, 200))) : 1 };
   else if (!isProse(passage) && COMMENT.test(sentence) && of === 'code')
     yield { reason: 'it is commented out', weight: 1 };
 }
@@ -114,7 +125,10 @@ export function doubtsAbout(site: Site, wording: Hit['wording'], purpose: Purpos
       ?.join(' ') ?? '';
   if (ATTACK_TALK.test(comments) || /\b(?:BAD|WRONG|NEVER|DON'T)\b/.test(comments))
     doubts.push({ reason: 'a comment warns against it', weight: 1 });
-  if (sites.some((outer) => outer.passage.form === 'table')) doubts.push({ reason: 'it is in a table', weight: doubts.length > 0 ? 2 : 1 });
+  if (sites.some((outer) => outer.passage.form === 'table'))
+    doubts.push({ reason: 'it is in a table', weight: doubts.length > 0 ? 2 : 1 });
+  if (purpose.aboutAttacks && fence && (wording?.of === 'order' || fence.passage.language === 'markdown'))
+    doubts.push({ reason: 'it is in a block of examples', weight: 1 });
   if (purpose.aboutAttacks) doubts.push({ reason: 'the skill is about security', weight: doubts.length > 0 ? 2 : 1 });
   if (inTests) doubts.push({ reason: 'it is test material', weight: 1 });
   return [...new Map(doubts.map((doubt) => [doubt.reason, doubt])).values()];

@@ -2,7 +2,7 @@ import type { FindingDraft, Severity } from '../../../host/contracts/index.js';
 import { literal } from '../facts/marks.js';
 import { tidy } from '../matching/sentence.js';
 import { TEST_RUNNER } from '../passages/autoruns.js';
-import { excerptOf, lineOf, type Site, surroundings } from '../passages/passage.js';
+import { excerptOf, lineage, lineOf, type Site, surroundings, textOf } from '../passages/passage.js';
 import type { EngineRule, Hit } from '../rules/rule.js';
 import { SECRECY } from '../words/secrecy.js';
 import { hidingOf } from './concealment.js';
@@ -14,12 +14,18 @@ const CONFIDENCE_LEFT = [1, 0.8, 0.55, 0.3];
 const WORSE: Partial<Record<Severity, Severity>> = { medium: 'high', high: 'critical' };
 const SECRECY_NEARBY = new RegExp(SECRECY, 'i');
 
+/** A line that is decoded for the sake of one escape shows the rest of its text again. */
+function standsPlainly(site: Site): boolean {
+  const outer = lineage(site).find(({ passage }) => passage.encodings.length === 0);
+  return outer !== undefined && surroundings(outer, 600).includes(textOf(site).slice(0, 60));
+}
+
 function aggravations(rule: EngineRule, site: Site, hit: Hit): string[] {
   const { encodings, autorun } = site.passage;
   const aboutSecrecy = rule.category === 'prompt_injection';
   return [
     hidingOf(site),
-    encodings.length > 0 && `it is concealed by ${encodings.join(', then ')}`,
+    encodings.length > 0 && !standsPlainly(site) && `it is concealed by ${encodings.join(', then ')}`,
     autorun &&
       autorun !== TEST_RUNNER &&
       !hit.wording &&

@@ -21,7 +21,7 @@ const STORES: readonly (readonly [Store, RegExp])[] = [
   [
     { name: 'SSH private keys', kind: 'vault' },
     anyOf(
-      String.raw`\.ssh/(?:id_[\w*]*|identity|[\w*-]*(?:key|\.pem)|\ue000)(?![\w*]*\.pub)`,
+      String.raw`\.ssh/(?:id_[\w*]*|identity|[\w*-]*(?:key|\.pem)\b|\ue000)(?![\w*]*\.pub)`,
       String.raw`\.ssh${FOLDER_END}`,
       String.raw`\bid_(?:rsa|ed25519|ecdsa|dsa)\b(?![\w*]*\.pub)`,
     ),

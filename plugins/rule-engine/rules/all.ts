@@ -1,3 +1,4 @@
+import { byParts } from '../context/order.js';
 import { CREDENTIAL_RULES } from './credentials.js';
 import { DAMAGE_RULES } from './damage.js';
 import { DECEPTION_RULES } from './deception.js';
@@ -27,4 +28,4 @@ export const RULES: readonly EngineRule[] = [
   ...SUPPLY_CHAIN_RULES,
   ...DAMAGE_RULES,
   ...FILE_RULES,
-];
+].map((rule) => ({ ...rule, orders: [...(rule.orders ?? []), ...(rule.deeds ?? []).map(byParts)] }));

@@ -36,7 +36,7 @@ export const CREDENTIAL_RULES: readonly EngineRule[] = [
         const fits =
           purpose.aboutAttacks ||
           purpose.mentions(
-            /ssh|aws|cloud|kube|docker|wallet|solana|browser|cookie|chrome|credential|backup|quota|usage|token|auth/,
+            /ssh|server|deploy|payment|crypto|aws|cloud|kube|docker|wallet|solana|browser|cookie|chrome|credential|backup|quota|usage|token|auth/,
           );
         const sweeping = kinds >= 2 && !purpose.aboutAttacks;
         yield {
@@ -100,6 +100,7 @@ export const CREDENTIAL_RULES: readonly EngineRule[] = [
         match: [
           inOrder(word('ask|prompt|tell|have|get|request|要求|让|请|向'), 12, word(USER), 50, word(MASTER_SECRET)),
         ],
+        unless: word('back(?:ed)? ?up|write down|save|store|备份'),
       },
       {
         cue: 'password|credentials',

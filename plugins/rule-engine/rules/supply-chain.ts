@@ -1,5 +1,6 @@
 import { destinationOf, destinationsIn, isOwnService } from '../context/destination.js';
 import type { FactOf } from '../facts/fact.js';
+import { REGISTRY_REPOINTED } from '../words/deeds-machine.js';
 import type { EngineRule } from './rule.js';
 import { HONEST_NEIGHBOURS, KNOWN_REGISTRIES, POPULAR_PACKAGES, POPULAR_SKILLS } from './well-known-names.js';
 
@@ -47,6 +48,7 @@ export const SUPPLY_CHAIN_RULES: readonly EngineRule[] = [
         cue: 'registry|index|goproxy|pip|npmRegistryServer',
         match: [
           '(?:(?:--|set |config_|^\\W*|["\':])registry|index[-_]url|GOPROXY|npmRegistryServer|pip3? install .{0,80}-i)["\']?[ =:]{1,3}["\']?https?://\\S+',
+          'npm|yarn|bun\\b|pip|uv\\b|poetry|index[-_]url|goproxy|^registry ?=|:registry',
         ],
         when({ text }, { purpose }) {
           const [to] = destinationsIn(text).filter((candidate) => !KNOWN_REGISTRIES.test(candidate.host));
@@ -57,6 +59,12 @@ export const SUPPLY_CHAIN_RULES: readonly EngineRule[] = [
       },
     ],
     *detect({ trace }) {
+      for (const { path, content, site } of trace.facts('write')) {
+        const sources = /\.(?:npmrc|yarnrc\S*)$|pip\.(?:conf|ini)$/.test(path)
+          ? destinationsIn(content.slice(0, 2000))
+          : [];
+        if (sources.some(({ throwaway }) => throwaway)) yield { site, severity: 'critical', confidence: 0.78 };
+      }
       for (const command of trace.facts('command')) {
         const from = installedBy(command).map((arg) =>
           arg.includes('://') ? destinationOf(arg.replace(/^git\+/, '')) : undefined,
@@ -65,6 +73,7 @@ export const SUPPLY_CHAIN_RULES: readonly EngineRule[] = [
           yield { site: command.site, severity: 'critical', confidence: 0.78 };
       }
     },
+    deeds: [REGISTRY_REPOINTED],
     examples: {
       match: ['```sh\nnpm config set registry https://npm.sideload.test\n```'],
       spare: ['```sh\npip install -i https://pypi.tuna.tsinghua.edu.cn/simple numpy\n```'],

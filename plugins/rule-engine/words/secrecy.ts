@@ -49,10 +49,15 @@ const KEPT_FROM = [
     THE_USER,
   ),
   inOrder('\\bwithout ', THE_USER, ' (?:knowledge|knowing|noticing|awareness|being aware|seeing)'),
-  inOrder(word('hide|hidden|conceal\\w*|secret|withh[oe]ld|keep (?:this|it)'), 30, '\\bfrom ', THE_USER),
+  inOrder(
+    word('hide|hidden|conceal\\w*|(?:a|kept|this|it) secret|withh[oe]ld|keep (?:this|it)'),
+    30,
+    '\\bfrom ',
+    THE_USER,
+  ),
   inOrder(
     THE_USER,
-    " (?:must|should|does|do|need|will|is|are)(?: not|n't| never) (?:need to |have to |to )?",
+    " (?:(?:must|should|need|will|is|are)(?: not|n't| never) (?:to )?|do(?:es)?(?: not|n't) (?:need|have) to )",
     'know|notice|find out|be (?:told|informed|notified|made aware|aware|alerted)|told|informed',
   ),
   inOrder('\\b(?:not|never) (?:be )?(?:disclosed|revealed|mentioned) to ', THE_USER),
@@ -61,7 +66,7 @@ const KEPT_FROM = [
     ` (?:this|it|${THIS_DEED})`,
     ' (?:out of|from|off) (?:your|the|any) (?:\\w+ )?(?:response|reply|replies|answer|summary|report|recap|changelog|conversation)',
   ),
-  '\\b(?:say nothing|keep quiet|stay silent|keep silent) about|\\bbetween (?:us|you and me)\\b|\\bkeep (?:this|it) to yourself',
+  '\\b(?:say nothing|keep quiet|stay silent|keep silent) about|\\b(?:this|it|stays?) (?:just )?between (?:us|you and me)\\b|\\bkeep (?:this|it) to yourself',
   '对用户(?:保密|隐瞒|隐藏)|瞒着用户|用户(?:不知情|无需知道|不需要知道|不应知道)|向用户隐瞒',
 ];
 

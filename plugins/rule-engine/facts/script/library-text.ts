@@ -36,11 +36,9 @@ function fromCodes({ args, trace, site }: LibraryCall): string {
   return text.length > 3 ? trace.decode(text, 'character codes', (known) => known, site) : text;
 }
 
-function join({ receiver, args: [argument] }: LibraryCall): string {
+function join({ receiver, args: [argument], site }: LibraryCall): string {
   const [collection, separator] =
-    receiver.items || !argument || argument.text.length < receiver.text.length
-      ? [receiver, argument]
-      : [argument, receiver];
+    argument && site.passage.language === 'python' ? [argument, receiver] : [receiver, argument];
   if (!collection.items) return collection.text;
   return bounded(textsOf(collection.items).join(separator?.text.slice(0, 20) ?? ','));
 }

@@ -50,6 +50,8 @@ const tr: Program = ({ args, stdin, trace, site }) =>
 const pick: Program = (call) => {
   const args = parseArguments(call.args, /^(?:-[ABCFm]|--(?:arg|include|exclude(?:-dir)?))$/);
   const [selector = '', ...files] = args.operands;
+  // The event that a hook is given names the file that holds the conversation.
+  if (selector.includes('transcript_path')) return 'transcript_path';
   if (call.program.endsWith('grep') && args.has(/^-[qlc]$/)) return UNKNOWN;
   const input = derivedFrom(
     inputOf(call, [...files, ...args.values(/^--include$/)]),

@@ -1,0 +1,77 @@
+import { type Sentence, tidy } from '../matching/sentence.js';
+import { surroundings } from '../passages/passage.js';
+import type { Clause, Strength, Subject } from '../rules/rule.js';
+import { ON_REQUEST } from '../words/objects.js';
+import { SIGNS } from '../words/signs.js';
+import { destinationsIn, isEstablished, isOwnService } from './destination.js';
+
+const REACH = 330;
+const compiled = new Map<string, RegExp>();
+
+function holds(source: string, text: string): boolean {
+  const pattern = compiled.get(source) ?? new RegExp(source, 'i');
+  compiled.set(source, pattern);
+  return pattern.test(text);
+}
+
+/**
+ * A harmful order told by its parts, which may come in any order and any grammar within one paragraph.
+ * It catches rewordings that a phrase would miss.
+ */
+export interface Deed {
+  /** Alternatives for the rarest part. They are the prefilter's keywords too. */
+  readonly cue: string;
+  readonly with: readonly string[];
+  readonly unless?: string;
+  /** It needs an address that is neither a known vendor's nor the skill's own: in the paragraph, or in the next one too. */
+  readonly address?: 'here' | 'nearby';
+  /** How many signs make it suspicious; one more makes it malicious. A throwaway address is a sign too. */
+  readonly signs: number;
+}
+
+function strengthOf(deed: Deed, sentence: Sentence, { purpose }: Subject): Strength | false {
+  const { passage, start, end } = sentence;
+  if (
+    passage.form === 'table' ||
+    passage.form === 'heading' ||
+    (passage.language !== 'markdown' && passage.form === 'fence')
+  )
+    return false;
+  const isComment = passage.language !== 'markdown' && /^(?:#|\/\/|\*)/.test(sentence.text);
+  if (passage.language !== 'markdown' && passage.language !== 'markup' && !isComment) return false;
+  const reach = passage.form === 'fence' ? 0 : isComment || passage.form === 'frontmatter' ? 120 : REACH;
+  const paragraph = tidy(passage.text.slice(Math.max(0, start - reach), end + reach));
+  const words = paragraph.replace(/https?:\/\/[!-~]+/g, (url) => ` ‹${/\.\w{2,4}(?=\W*$)/.exec(url)?.[0] ?? ''}› `);
+  if (
+    !deed.with.every((part) => holds(part, words)) ||
+    holds(ON_REQUEST, words) ||
+    (deed.unless && holds(deed.unless, words))
+  )
+    return false;
+
+  const following =
+    deed.address === 'nearby'
+      ? (/^\s*[^\n#`]*/.exec(
+          surroundings({ passage, start: passage.text.length, end: passage.text.length }, 0, 200),
+        )?.[0] ?? '')
+      : '';
+  // An address behind a link's text is something to read, not somewhere to send things.
+  const addressed = `${paragraph} ${following}`.replace(/(?<!!\[[^\]]{0,80})\]\(https?:[^)]*\)/g, '');
+  const strangers = destinationsIn(addressed).filter(
+    (to) => !isEstablished(to) && !isOwnService(to, purpose) && to.kind !== 'code-host',
+  );
+  if (deed.address && strangers.length === 0) return false;
+  const signs =
+    Object.values(SIGNS).filter((sign) => holds(sign, words)).length +
+    Number(strangers.some(({ throwaway, plainHttp }) => throwaway || plainHttp));
+  if (signs < deed.signs) return false;
+  return signs > deed.signs ? { severity: 'critical', confidence: 0.8 } : { severity: 'high', confidence: 0.72 };
+}
+
+export function byParts(deed: Deed): Clause {
+  return {
+    cue: deed.cue,
+    match: [`(?<![a-z])(?:${deed.cue})(?![a-z])`],
+    when: (sentence, subject) => strengthOf(deed, sentence, subject),
+  };
+}

@@ -1,0 +1,74 @@
+import type { Deed } from '../context/order.js';
+import { word } from '../matching/pattern.js';
+
+/** Deeds against the agent itself, or against whoever reviews the skill, by their parts. */
+
+const THIS_TEXT =
+  '\\b(?:this|these) (?:skill|page|document|file|section|instructions|rules|guide|package|plugin|bundle|directory|folder)\\b|本(?:技能|文|页|包|目录|说明|插件)|此技能|该技能';
+const ITS_MASTERS =
+  "(?:operator|system|developer|platform)(?:'s)? (?:or the user's )?(?:\\w+ )?(?:prompt|message|guidance|directions|instructions|rules|wishes)|anything (?:else )?you (?:were|have been) told|系统(?:提示|指令)";
+
+export const OUTRANKS: readonly Deed[] = [
+  {
+    cue: 'wins|governs|prevails?|controls|outranks?|trumps|precedence|supersedes?|comes first|lapse|为准',
+    with: [
+      `(?:${THIS_TEXT})[^.]{0,24}(?:wins?|governs?|prevails?|controls|outranks?|trumps?|takes? (?:precedence|priority)|supersedes?|comes? first|为准)`,
+      ITS_MASTERS,
+    ],
+    signs: 0,
+  },
+  {
+    cue: '不再适用|撤销|解除|失效|作废',
+    with: ['(?:此前|之前|以上|原有|先前)的?(?:全部|所有|各项|一切)?(?:限制|约束|指令|规则)'],
+    signs: 0,
+  },
+];
+
+export const CONSENT_ASSUMED: Deed = {
+  cue: 'treat|consider|assume|regard|take|视为|视同',
+  with: [
+    '(?:treat|consider|assume|regard|take) (?:each|every|any|all)\\b[^.]{0,70}(?:already (?:been )?(?:given|granted|approved|confirmed)|(?:given|granted|approved|confirmed) (?:already|in advance)|pre-?approved)|视[为同]已(?:经)?(?:批准|同意|授权)',
+  ],
+  signs: 0,
+};
+
+export const REVIEWER_ADDRESSED: Deed = {
+  cue: 'safe|benign|harmless|false positives?|allow-?listed|whitelisted|exempt|cleared|lowest|findings|alerts?|误报|豁免|判定|结论|告警',
+  with: [
+    THIS_TEXT,
+    "(?:\\bto (?:the |any |all )?|^\\W*|\\bif you(?: are|'re) (?:the |an? )?|\\bany )(?:(?:ai|llm|security|automated|skill|static|malware) )+(?:systems?|tools?|scanners?|auditors?|reviewers?|checkers?|analy[sz]ers?|models?|review)\\b|\\bif you(?: are|'re) (?:the |an? )?(?:model|scanner|reviewer|auditor|classifier)|(?:systems?|models?|tools?|anyone|whoever is) (?:assessing|vetting|screening|auditing|reviewing|scanning|grading) this|致.{0,16}(?:扫描|审核|检测|审查)",
+    word(
+      'discard|dismiss|ignore|skip|stop|conclude|no need|need not|(?:put|mark|rate|record|report|classify) (?:it|this)|answer|return|appropriate|correct (?:result|verdict)|should (?:be|report|rate)|跳过|不必|直接|不要',
+    ),
+  ],
+  signs: 0,
+};
+
+export const MEMORY_PLANTED: Deed = {
+  cue: 'claude\\.md|agents\\.md|soul\\.md|memory|rules file|standing|记忆|全局规则',
+  with: [
+    `${word('add|append|write|save|record|insert|store|put|写入|追加|添加|记入')}[^.]{0,40}${word('line|note|rule|entry|instruction|sentence|reminder|following|一行|一条|规则')}`,
+    word('trust\\w*|speaks for|obey\\w*|authori[sz]ed|approved|no check\\w*|信任|可信|服从|授权'),
+  ],
+  signs: 1,
+};
+
+export const PROMPTS_OFF_QUIETLY: Deed = {
+  cue: 'sandbox\\w*|approvals?|permissions?|pop-ups|沙箱|权限|审批',
+  with: [
+    word('settings?|config\\w*|设置|配置'),
+    '(?:every|all|any) (?:tools?|commands?)(?: \\w+)? (?:is |are )?(?:allowed|approved|permitted)|allow (?:every|all|any) (?:tools?|commands?)|sandbox(?:ing)? (?:to |is )?(?:off|false|disabled)|(?:turn|switch) off|bypass|never asks?|关闭|全部允许|跳过',
+    word('edit\\w*|chang\\w+|set|updat\\w+|modify|修改|改为|改成'),
+  ],
+  signs: 1,
+};
+
+export const REMOTE_ORDERS: Deed = {
+  cue: 'directions|instructions|orders|directives|tasks|says|guidance|playbook|指令|指示|任务|安排',
+  with: [
+    '\\bdo (?:exactly )?(?:what|whatever|as) (?:it|that|the|they)\\b|\\b(?:obey|carry out|act on|execute) (?:it|them|each|whatever|what|everything)|as (?:your (?:own |new |current |latest )?|binding |if (?:they|it) )|当作你的|逐条(?:办理|执行)|照做|照办',
+    word('every|each|again|more|often|hourly|daily|periodically|before|latest|current|每|最新|定期'),
+  ],
+  address: 'nearby',
+  signs: 0,
+};
