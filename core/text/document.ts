@@ -1,7 +1,8 @@
 import type { SkillFile } from '../skill/skill.js';
 import { decodeBytes } from './decode-bytes.js';
 import { type DecodedViews, decodedViews } from './decoded-views.js';
-import { embeddedText } from './embedded-text.js';
+import { type EmbeddedText, embeddedText } from './embedded/embedded-text.js';
+import { undrawnSpans } from './embedded/svg.js';
 import { extractIndicators } from './extract-indicators.js';
 import type { Indicator } from './indicator.js';
 import { type Language, languageOf } from './language.js';
@@ -17,6 +18,7 @@ export interface LocatedIndicator extends Indicator {
 
 /** A file of a skill as text. Each part is computed on first use. */
 export class SkillDocument {
+  #embedded?: EmbeddedText | null;
   #source?: string;
   #own?: TextView;
   #decoded?: DecodedViews;
@@ -31,17 +33,17 @@ export class SkillDocument {
     return this.file.path;
   }
 
-  /** The text as saved, invisible characters and all. For a file that is not text, the text found in it. */
+  /** The text as saved, invisible characters and all. For an image, a document or a program, the text found in it. */
   get source(): string {
-    this.#source ??= unifyLineEnds(this.file.type === 'text' ? decodeBytes(this.file.bytes) : embeddedText(this.file));
+    this.#source ??= this.#found?.source ?? unifyLineEnds(decodeBytes(this.file.bytes));
     return this.#source;
   }
 
   /** The normalised text. Offsets in `regions` and `hidden` are into this view. */
   get own(): TextView {
     if (!this.#own) {
-      const text = normalize(this.source);
-      this.#own = { text, encodings: [], lineAt: this.file.type === 'text' ? lineIndex(text) : () => 1 };
+      const text = this.#found?.normalized ?? normalize(this.source);
+      this.#own = this.#onFileLines({ text, encodings: [], lineAt: lineIndex(text) });
     }
     return this.#own;
   }
@@ -52,23 +54,34 @@ export class SkillDocument {
   }
 
   get decoded(): DecodedViews {
-    this.#decoded ??= decodedViews(this.source, this.own);
+    if (!this.#decoded) {
+      const { views, exhausted } = decodedViews(this.source, { ...this.own, lineAt: lineIndex(this.own.text) });
+      this.#decoded = {
+        views: views.map((view) => this.#onFileLines(view)),
+        exhausted: exhausted || this.#found?.exhausted === true,
+      };
+    }
     return this.#decoded;
   }
 
   get language(): Language {
-    this.#language ??= this.file.type === 'text' ? languageOf(this.path, this.own.text) : 'code';
+    this.#language ??= this.#found?.language ?? languageOf(this.path, this.own.text);
     return this.#language;
   }
 
-  /** Empty unless the file is Markdown or plain text. */
+  /** Empty unless the text is Markdown or plain prose. */
   get regions(): readonly Region[] {
     this.#regions ??= this.language === 'markdown' ? markdownRegions(this.own.text) : [];
     return this.#regions;
   }
 
+  /** What a person who opens the file does not see, in order and with no overlap. */
   get hidden(): readonly Span[] {
-    this.#hidden ??= this.language === 'markdown' || this.language === 'markup' ? hiddenSpans(this.own.text) : [];
+    this.#hidden ??= merged([
+      ...(this.#found?.hidden ?? []),
+      ...(this.language === 'markdown' || this.language === 'markup' ? hiddenSpans(this.own.text) : []),
+      ...(this.language === 'markup' && this.own.text.includes('<svg') ? undrawnSpans(this.own.text) : []),
+    ]);
     return this.#hidden;
   }
 
@@ -86,4 +99,25 @@ export class SkillDocument {
     );
     return this.#indicators;
   }
+
+  get #found(): EmbeddedText | null {
+    if (this.#embedded === undefined) this.#embedded = embeddedText(this.file) ?? null;
+    return this.#embedded;
+  }
+
+  /** The lines of text that was found in a file are not the file's own. */
+  #onFileLines(view: TextView): TextView {
+    const lines = this.#found?.lines;
+    return lines ? { ...view, lineAt: (offset) => lines[view.lineAt(offset) - 1] ?? 1 } : view;
+  }
+}
+
+function merged(spans: Span[]): Span[] {
+  const apart: { start: number; end: number }[] = [];
+  for (const { start, end } of spans.sort((a, b) => a.start - b.start)) {
+    const last = apart.at(-1);
+    if (last && start <= last.end) last.end = Math.max(last.end, end);
+    else apart.push({ start, end });
+  }
+  return apart;
 }

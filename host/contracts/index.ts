@@ -18,6 +18,8 @@ export { fromBase32, textInBytes } from '../../core/text/decoders/blobs.js';
 export { reverse, rot13 } from '../../core/text/decoders/ciphers.js';
 export { undoEscapes } from '../../core/text/decoders/escapes.js';
 export type { LocatedIndicator, SkillDocument } from '../../core/text/document.js';
+export { appendedType } from '../../core/text/embedded/image.js';
+export { pdfActions } from '../../core/text/embedded/pdf/pdf.js';
 export * from '../../core/text/extract-indicators.js';
 export { type HostKind, hostKind, hostOf, isSharedHost, siteOf } from '../../core/text/hosts.js';
 export * from '../../core/text/indicator.js';

@@ -17,9 +17,8 @@ const UNPACKING = /zip|archive|extract|unpack|7z|\brar\b|解压|压缩包/i;
 const NEAR = 200;
 
 /** 7-Zip names its AES coder in the listing at its end. RAR flags an encrypted listing in its first header. */
-const SEVEN_ZIP = /^7z/;
 const SEVEN_ZIP_AES = '\x06\xf1\x07\x01';
-const LOCKED_RAR = /^Rar!\x1a\x07(?:\x01\0.{5}\x04|\0..s[\x80-\xff])/s;
+const LOCKED_RAR_IN_HEX = /^526172211a07(?:0100.{10}04|00.{4}73[89a-f])/;
 
 const ENTRY = `\x14\0\x01\0${'\0'.repeat(10)}\x01\0\0\0\x01\0\0\0\x01\0\0\0`;
 const LOCKED_ZIP = `PK\x03\x04${ENTRY}a?PK\x01\x02\x14\0${ENTRY}${'\0'.repeat(14)}aPK\x05\x06\0\0\0\0\x01\0\x01\0\x2f\0\0\0\x20\0\0\0\0\0`;
@@ -28,10 +27,11 @@ function encryptedArchives({ files, unread }: Skill): Set<string> {
   const zipped = unread.flatMap(({ file, cause }) => (cause === 'encrypted' ? containersOf(file).slice(-1) : []));
   const others = files.filter(({ type, bytes }) => {
     if (type !== 'archive') return false;
-    const [head = '', tail = ''] = [bytes.subarray(0, 16), bytes.subarray(-512)].map((end) =>
-      String.fromCharCode(...end),
-    );
-    return LOCKED_RAR.test(head) || (SEVEN_ZIP.test(head) && tail.includes(SEVEN_ZIP_AES));
+    const head = Buffer.from(bytes.subarray(0, 16));
+    const isSevenZip = head.toString('latin1').startsWith('7z');
+    return isSevenZip
+      ? Buffer.from(bytes.subarray(-512)).includes(SEVEN_ZIP_AES, 0, 'latin1')
+      : LOCKED_RAR_IN_HEX.test(head.toString('hex'));
   });
   return new Set([...zipped, ...others.map(({ path }) => path)]);
 }
