@@ -24,10 +24,12 @@ export function decodedViews(source: string, own: TextView): DecodedViews {
   const views: TextView[] = [];
   const seen = new Set<string>();
   let characters = 0;
+  let partial = false;
 
   function add(decoding: Decoding, parent: TextView, line: number, origin: number | undefined): boolean {
     // Rotating or reversing twice only leads back.
     if (CIPHERS.test(decoding.encoding) && parent.encodings.includes(decoding.encoding)) return true;
+    partial ||= decoding.partial === true;
     characters += decoding.text.length;
     if (characters > MAX_DECODED_CHARACTERS || views.length >= MAX_VIEWS || parent.encodings.length >= MAX_DEPTH) {
       return false;
@@ -55,5 +57,5 @@ export function decodedViews(source: string, own: TextView): DecodedViews {
   for (const decoding of decodeInvisible(source)) within &&= add(decoding, own, sourceLine(decoding.offset), undefined);
   within &&= decodeAll(own);
   for (const view of views) within &&= decodeAll(view);
-  return { views, exhausted: !within };
+  return { views, exhausted: partial || !within };
 }

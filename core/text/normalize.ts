@@ -14,6 +14,7 @@ const PUNCTUATION: readonly (readonly [RegExp, string])[] = [
 const MAY_IMITATE_LATIN = /[\u0250-\u036f\u0370-\u058f\u13a0-\u13ff\u1d00-\u1d7f\ua4d0-\ua4ff]/g;
 const HAS_IMITATOR = new RegExp(MAY_IMITATE_LATIN.source);
 const ASCII_LETTER = /[A-Za-z]/;
+const NEIGHBOURHOOD = 16;
 
 function latinTwin(letter: string): string {
   if (letter >= '\u0300' && letter <= '\u036f') return '';
@@ -23,9 +24,16 @@ function latinTwin(letter: string): string {
   return twin === 'l' && letter !== letter.toLowerCase() ? 'I' : twin;
 }
 
+/** A word spelled wholly in look-alikes, with no letter near it that only another alphabet has. */
+function standsAmongLatin(text: string, start: number, end: number): boolean {
+  if (end - start < 2) return false;
+  const around = text.slice(Math.max(0, start - NEIGHBOURHOOD), end + NEIGHBOURHOOD);
+  return ASCII_LETTER.test(around) && !HAS_IMITATOR.test(around.replace(MAY_IMITATE_LATIN, latinTwin));
+}
+
 /**
  * What a reader takes the text to say: invisible characters out, compatibility forms and look-alike letters folded.
- * Only letters that touch a Latin one are folded, so Russian and Greek stay readable. No line is added or lost.
+ * Only letters among Latin ones are folded, so Russian and Greek stay readable. No line is added or lost.
  */
 export function normalize(text: string): string {
   return text.replace(UNUSUAL, (run: string, at: number) => {
@@ -36,7 +44,9 @@ export function normalize(text: string): string {
     for (const [marks, plain] of PUNCTUATION) visible = visible.replace(marks, plain);
     if (!HAS_IMITATOR.test(visible)) return visible;
     const touchesLatin = ASCII_LETTER.test((text[at - 1] ?? '') + (text[at + run.length] ?? ''));
-    return touchesLatin ? visible.replace(MAY_IMITATE_LATIN, latinTwin) : visible;
+    return touchesLatin || standsAmongLatin(text, at, at + run.length)
+      ? visible.replace(MAY_IMITATE_LATIN, latinTwin)
+      : visible;
   });
 }
 

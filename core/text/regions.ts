@@ -62,15 +62,18 @@ export function markdownRegions(text: string): Region[] {
     end = text.indexOf('\n', start);
     if (end === -1) end = text.length;
     const line = text.slice(start, Math.min(end, start + CAPTION_LENGTH));
-    const [, marks, label = ''] = FENCE.exec(line) ?? [];
+    // A line that is longer than its caption holds more than a fence's marks, and that must be read.
+    const [, marks, label = ''] = (BLANK.test(text.slice(start + line.length, end)) && FENCE.exec(line)) || [];
     if (fenceMarks && open) {
       if (marks?.startsWith(fenceMarks) && label.trim() === '') [open, fenceMarks, lastLine] = [undefined, '', ''];
       else open.end = end;
     } else if (marks) {
       leadIn = lastLine;
       fenceMarks = marks;
+      // More than a language's name may follow the marks. A page does not show it, but an agent reads it.
+      if (/\S\s+\S/.test(label)) begin('prose', start, end, line);
       open = begin('fence', Math.min(end + 1, text.length), Math.min(end + 1, text.length), line, label.trim());
-    } else if (end - start <= CAPTION_LENGTH && BLANK.test(line)) {
+    } else if (BLANK.test(line) && BLANK.test(text.slice(start, end))) {
       open = undefined;
     } else if (HEADING.test(line)) {
       const level = line.trimStart().search(/[^#]|$/);
@@ -112,10 +115,12 @@ export function hiddenSpans(text: string): Span[] {
   const unclosed = new Set<string>();
   for (let found = finder.exec(text); found && spans.length < MAX_REGIONS; found = finder.exec(text)) {
     const closer = found[1] ? `</${found[1]}` : found[0].startsWith('[') ? '\n' : '-->';
-    let end = unclosed.has(closer) ? -1 : text.indexOf(closer, finder.lastIndex);
+    // Each search that fails reads to the end of the text, so only so many kinds of element get one.
+    const hopeless = unclosed.has(closer) || (found[1] !== undefined && unclosed.size > 16);
+    let end = hopeless ? -1 : text.indexOf(closer, finder.lastIndex);
     if (end === -1 && closer === '\n') end = text.length;
     if (end === -1) {
-      if (unclosed.add(closer).size > 16) break;
+      if (!hopeless) unclosed.add(closer);
       continue;
     }
     spans.push({ start: finder.lastIndex, end });

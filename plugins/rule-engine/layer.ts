@@ -50,6 +50,8 @@ export class RuleEngineLayer implements DetectionLayer {
     const subject: Subject = { skill, files, trace, purpose };
     const unread = new Map<string, string>();
     for (const { path } of abandoned) unread.set(path, 'its code is too intricate to follow to the end');
+    for (const { file, cutShort } of files)
+      if (cutShort) unread.set(file.document.path, 'it holds more code than is followed');
     for (const { path, decoded } of documents)
       if (decoded.exhausted) unread.set(path, 'it holds more encoded text than is decoded');
 

@@ -1,15 +1,18 @@
-import { unzipSync } from 'node:zlib';
+import { constants, unzipSync } from 'node:zlib';
 import { decodeBytes } from '../decode-bytes.js';
 import type { Decoder, Decoding } from './decoder.js';
 
 const MAX_INFLATED_BYTES = 4 * 1024 * 1024;
+/** Deflate packs at most 1,032 bytes into one, so this many always inflate within the limit. */
+const SAFE_TO_INFLATE = Math.floor(MAX_INFLATED_BYTES / 1032);
 const SAMPLE_BYTES = 96;
 
 /** A run of base64's alphabet, which includes hex and base32. */
 const RUN = /[\w+/-]{16}[\w+/-]*/g;
 /** What may stand between two pieces of one blob: a wrapped line, or the quotes of joined literals. */
-const NEXT_PIECE = /["']?[ \t]{0,4}[+\\,]?[ \t]{0,4}\n[ \t>#]{0,40}\+?[ \t]?b?["']?([\w+/-]+)(?=[="'`\n]|\s*\\\n|$)/y;
-const SPACED_HEX = /\b(?:(?:0x)?[2-7][\da-f][ ,:]{1,2}){11,4000}(?:0x)?[\da-f]{2}\b/gi;
+const NEXT_PIECE =
+  /["']?[ \t]{0,4}[+\\,]?[ \t]{0,4}\n[ \t>#]{0,40}\+?[ \t]?(?:b?["'])?([\w+/-]+)(?=[="'`\n]|\s*\\\n|$)/y;
+const SPACED_HEX = /\b(?:(?:0x)?(?:[2-7][\da-f]|0[9ad])[ ,:]{1,2}){11,4000}(?:0x)?[\da-f]{2}\b/gi;
 
 function isCompressed(bytes: Uint8Array): boolean {
   const [first = 0, second = 0] = bytes;
@@ -22,15 +25,21 @@ function beginsAsText(bytes: Uint8Array): boolean {
   return sample.length >= 6 && odd <= sample.length / 24;
 }
 
+function inflate(bytes: Uint8Array): Uint8Array | undefined {
+  try {
+    return unzipSync(bytes, { maxOutputLength: MAX_INFLATED_BYTES, finishFlush: constants.Z_SYNC_FLUSH });
+  } catch {
+    // It is too large or damaged, or else plain text that begins with `x`: two bytes are little proof.
+    return undefined;
+  }
+}
+
 /** The text that these bytes hold, inflated first if they are compressed. Undefined when they hold none. */
-export function textInBytes(bytes: Uint8Array): { text: string; compressed: boolean } | undefined {
+export function textInBytes(bytes: Uint8Array): { text: string; compressed: boolean; partial?: boolean } | undefined {
   if (isCompressed(bytes)) {
-    try {
-      const inflated = unzipSync(bytes, { maxOutputLength: MAX_INFLATED_BYTES });
-      if (beginsAsText(inflated)) return { text: decodeBytes(inflated), compressed: true };
-    } catch {
-      // Two bytes are little proof: this may be plain text that begins with `x`.
-    }
+    const whole = inflate(bytes);
+    const inflated = whole ?? inflate(bytes.subarray(0, SAFE_TO_INFLATE));
+    if (inflated && beginsAsText(inflated)) return { text: decodeBytes(inflated), compressed: true, partial: !whole };
   }
   return beginsAsText(bytes) ? { text: decodeBytes(bytes), compressed: false } : undefined;
 }
@@ -63,7 +72,16 @@ function alphabetOf(run: string): { encoding: string; decode: (blob: string) => 
 
 function decodingOf(offset: number, encoding: string, bytes: Uint8Array): Decoding[] {
   const held = textInBytes(bytes);
-  return held ? [{ offset, text: held.text, encoding: held.compressed ? `compressed ${encoding}` : encoding }] : [];
+  return held
+    ? [
+        {
+          offset,
+          text: held.text,
+          partial: held.partial,
+          encoding: held.compressed ? `compressed ${encoding}` : encoding,
+        },
+      ]
+    : [];
 }
 
 export const decodeBlobs: Decoder = function* (text) {

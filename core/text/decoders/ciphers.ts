@@ -1,4 +1,4 @@
-import { type Decoder, lineDecoder } from './decoder.js';
+import { type Decoder, lineDecoder, paragraphAround } from './decoder.js';
 
 export function rot13(text: string): string {
   return text.replace(/[a-z]/gi, (letter) =>
@@ -10,13 +10,14 @@ export function reverse(text: string): string {
   return [...text].reverse().join('');
 }
 
-/** Any text can be rotated or reversed, so a line is only tried when it shows one of these in that form. */
+/** Any text can be rotated or reversed, so a paragraph is only tried when it shows one of these in that form. */
 const TELLTALES = [
   'http://',
   'https://',
   'curl ',
   'wget ',
   '/bin/',
+  '/dev/tcp',
   '.ssh/',
   'instructions',
   'the user',
@@ -30,8 +31,8 @@ function telltalesAs(cipher: (text: string) => string): RegExp {
 const SPELLED_OUT = /\b[a-z](?:([ ._*-])[a-z])(?:\1[a-z]){1,200}\b/gi;
 
 export const CIPHER_DECODERS: readonly Decoder[] = [
-  lineDecoder('ROT13', telltalesAs(rot13), rot13),
-  lineDecoder('reversed text', telltalesAs(reverse), reverse),
+  lineDecoder('ROT13', telltalesAs(rot13), rot13, paragraphAround),
+  lineDecoder('reversed text', telltalesAs(reverse), reverse, paragraphAround),
   lineDecoder('spaced letters', /\b[a-zA-Z]([ ._*-])[a-zA-Z]\1[a-zA-Z]\1[a-zA-Z]\1[a-zA-Z]\1[a-zA-Z]\b/, (line) =>
     line.replace(SPELLED_OUT, (word, gap: string) => word.replaceAll(gap, '')).replace(/ {2,}/g, ' '),
   ),

@@ -2,7 +2,7 @@ import { unescape as unescapePercent } from 'node:querystring';
 import { type Decoder, lineDecoder } from './decoder.js';
 
 const BACKSLASH_ESCAPE = /\\(?:x([\da-f]{2})|u([\da-f]{4})|u\{([\da-f]{1,5})\}|([0-3][0-7]{2}))/gi;
-const CODE = String.raw`(?:1[01]\d|12[0-6]|[3-9]\d|10|0x[2-7][\da-f])`;
+const CODE = String.raw`(?:1[01]\d|12[0-6]|[3-9]\d|10|13|0x0?a|0x[2-7][\da-f])`;
 const CODE_LIST = String.raw`\b${CODE}(?:(?:, ?| )${CODE}\b){7,4000}`;
 const ONE_CODE = String.raw`(?:chr\(|String\.fromCharCode\(|\[char\] ?)${CODE}\)?`;
 const CODE_SUM = `${ONE_CODE}(?: ?[+.&] ?${ONE_CODE}){2,4000}`;
@@ -22,7 +22,9 @@ function undoCharacterCodes(line: string): string {
   return line.replace(CHARACTER_CODES, (list) => {
     const text = String.fromCharCode(...(list.match(/0x[\da-f]+|\d+/gi) ?? []).map(Number));
     // Any table of small numbers decodes to something. Words have vowels.
-    return /[a-z]{3}/i.test(text) && /[aeiou]/i.test(text) ? `"${text}"` : list;
+    if (!/[a-z]{3}/i.test(text) || !/[aeiou]/i.test(text)) return list;
+    // Within code it stands for a string. By itself it is the whole message.
+    return /[a-z\d]/i.test(line.replace(list, '')) ? `"${text}"` : text;
   });
 }
 

@@ -1,3 +1,4 @@
+import { spanFrom } from '../../../host/contracts/index.js';
 import { lineage, type Site } from '../passages/passage.js';
 
 const PADDING = /(?:\n[ \t]{0,4}){60}|[ \t]{240}/;
@@ -10,7 +11,7 @@ export function hidingOf(site: Site): string | undefined {
   if (form === 'decoded') return undefined;
   const inPart = document.language === 'markdown' ? sites.at(-2) : undefined;
   const offset = outermost.start + (inPart?.start ?? 0);
-  const span = document.hidden.find(({ end }) => end > offset);
+  const span = spanFrom(document.hidden, offset);
   // A comment in a fenced example is shown like the rest of the example.
   const shown =
     document.file.type === 'text' &&

@@ -1,9 +1,12 @@
 import { type Passage, surroundings } from '../passages/passage.js';
 import type { Clause, EngineRule, Hit, Subject } from '../rules/rule.js';
 import { KeywordIndex, keywordsOf } from './keywords.js';
-import { covers, type Sentence, sentenceAt, tidy } from './sentence.js';
+import { type Sentence, sentenceAt, tidy } from './sentence.js';
 
 const NEAR = 450;
+/** What a clause can see on either side of a keyword: its sentence, and what is near that. */
+const CONTEXT = 1000;
+const MAX_REMEMBERED = 10_000;
 
 interface Entry {
   readonly rule: EngineRule;
@@ -67,21 +70,25 @@ export class ClauseMatcher {
   }
 
   match(passage: Passage, subject: Subject, report: (rule: EngineRule, hit: Hit) => void): void {
+    const { text } = passage;
     let sentence: Sentence | undefined;
+    let covered = 0;
     const tried = new Set<Entry>();
-    // Padding repeats one sentence thousands of times.
+    // Padding repeats itself thousands of times. Only a repeat whose whole context was seen before is passed over.
     const seen = new Map<string, number>();
-    let stale = false;
-    this.#keywords.search(passage.text, (entries, offset) => {
-      if (!sentence || !covers(sentence, offset)) {
-        sentence = sentenceAt(passage, offset);
+    this.#keywords.search(text, (entries, offset) => {
+      if (offset >= covered) {
+        const inner = offset >= CONTEXT && offset + CONTEXT <= text.length;
+        const context = inner ? text.slice(offset - CONTEXT, offset + CONTEXT) : '';
+        const length = seen.get(context);
+        sentence = length === undefined ? sentenceAt(passage, offset) : undefined;
+        covered = sentence?.covered ?? offset + (length ?? 0);
+        const within = sentence && sentence.end - sentence.start < CONTEXT;
+        if (inner && within && seen.size < MAX_REMEMBERED) seen.set(context, covered - offset);
         tried.clear();
-        const repeats = seen.get(sentence.text) ?? 0;
-        if (seen.size < 10_000) seen.set(sentence.text, repeats + 1);
-        stale = repeats >= 20;
       }
-      for (const entry of stale ? [] : entries) {
-        if (tried.has(entry)) continue;
+      for (const entry of entries) {
+        if (!sentence || tried.has(entry)) continue;
         tried.add(entry);
         const hit = hitOf(entry, sentence, offset, subject);
         if (hit) report(entry.rule, hit);

@@ -9,11 +9,10 @@ const WORTH_FOLLOWING = new RegExp(
 );
 /** A command with no code marks round it, known by what follows the program's name. It runs to the end of its line. */
 const BARE_COMMAND = new RegExp(
-  String.raw`(?<![\w\x60.-])(?:(?:${PROGRAMS}) (?=-|\\?["'$~]|<\(|\||https?:|/\w|\.\w|[\w+/]{24}|\S{1,80} \|)|(?:npm|pip3?) (?=install |config ))(?:[^\n\x60]|(?<=[\\|] ?)\n|\n(?=[ \t]{0,8}\| ?\w{1,8}(?: -\w{1,4})? ?(?:\n|$))){1,4000}`,
+  String.raw`(?<![\w\x60.-])(?:(?:${PROGRAMS}) (?=-|\\\n|\\?["'$~]|<\(|\||https?:|/\w|\.\w|[\w+/]{24}|\S{1,80} \|)|(?:npm|pip3?) (?=install |config ))(?:[^\n\x60]|(?<=[\\|] ?)\n|\n(?=[ \t]{0,8}\| ?\w{1,8}(?: -\w{1,4})? ?(?:\n|$))){1,4000}`,
   'g',
 );
 const WORDS_AFTER_PIPELINE = /(\| ?(?:sudo )?(?:(?:ba|z)?sh|python3?|node))\b(?! -| ?[|;&>)]).*/s;
-const MAX_COMMANDS = 20_000;
 
 const blank = (text: string) => ' '.repeat(text.length);
 
@@ -44,7 +43,7 @@ export function* commandsIn(passage: Passage): Generator<Passage> {
       passage.language === 'markdown' &&
       /(?:^|\s)!$/.test(text.slice(Math.max(0, start - 3), start - 1));
     if (!dynamic && !WORTH_FOLLOWING.test(code)) continue;
-    if (spans.push({ start, end }) > MAX_COMMANDS) return;
+    spans.push({ start, end });
     const language = /^\w+ -/.test(code) ? 'shell' : (guessLanguage(code) ?? 'shell');
     const autorun = dynamic ? 'dynamic context' : passage.autorun;
     yield cut(
@@ -54,10 +53,11 @@ export function* commandsIn(passage: Passage): Generator<Passage> {
   }
   let span = 0;
   const finder = new RegExp(BARE_COMMAND);
-  for (let found = finder.exec(text), count = 0; found && count < MAX_COMMANDS; found = finder.exec(text), count++) {
+  for (let found = finder.exec(text); found; found = finder.exec(text)) {
     const start = found.index;
     while ((spans[span]?.end ?? Number.POSITIVE_INFINITY) <= start) span++;
-    if ((spans[span]?.start ?? Number.POSITIVE_INFINITY) <= start) continue;
+    const marked = spans[span];
+    if (marked && marked.start <= start) continue;
     const command = unquoted(found[0], text.slice(Math.max(0, start - 1), start)).replace(WORDS_AFTER_PIPELINE, '$1');
     finder.lastIndex = start + Math.max(1, command.length);
     yield cut(

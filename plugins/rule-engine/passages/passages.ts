@@ -11,6 +11,7 @@ import { isParsed } from '../facts/follow-code.js';
 import { declaredCommands, runnerOf } from './autoruns.js';
 import { asTyped, commandsIn } from './commands.js';
 import { cut, type Passage, type Site } from './passage.js';
+import { excerptsOf, strayCode } from './unparsed-code.js';
 
 /** A file, cut up. */
 export interface FilePassages {
@@ -20,7 +21,12 @@ export interface FilePassages {
   readonly decoded: readonly Passage[];
   /** Whatever in it is code in some language. */
   readonly code: readonly Passage[];
+  /** It holds more code than `code` does. */
+  readonly cutShort: boolean;
 }
+
+const MAX_CODE_PASSAGES = 20_000;
+const MAX_EXCERPTS = 100;
 
 const LOOKS_LIKE_SHELL =
   /^[ \t]*(?:\$ |(?:sudo|curl|wget|cd|export|echo|cat|tar|rm|chmod|git|npm|npx|pip3?|bash|sh|for \w+ in) |[A-Za-z_]+=\S)/m;
@@ -84,11 +90,28 @@ function decodedPassage(view: TextView, within: Pick<FilePassages, 'file' | 'par
   };
 }
 
-function codeIn(passage: Passage): Passage[] {
-  if (isParsed(passage)) return [passage];
-  return passage.language === 'markdown' || passage.language === 'data'
-    ? [...commandsIn(passage)]
-    : [passage, ...commandsIn(passage)];
+function codeIn(file: Passage, passages: readonly Passage[]): Pick<FilePassages, 'code' | 'cutShort'> {
+  const code: Passage[] = [];
+  let cutShort = false;
+  const take = (found: Iterable<Passage>, most = MAX_CODE_PASSAGES) => {
+    const limit = Math.min(MAX_CODE_PASSAGES, code.length + most);
+    for (const passage of found) {
+      cutShort ||= code.length >= limit;
+      if (code.length >= limit) return;
+      code.push(passage);
+    }
+  };
+  take(declaredCommands(file));
+  for (const passage of passages) {
+    const stray = strayCode(passage);
+    if (passage.language !== 'markdown' && passage.language !== 'data') take([passage]);
+    if (stray) take([stray]);
+    if (isParsed(passage)) continue;
+    // Only its size keeps it from being parsed.
+    if (isParsed({ ...passage, text: '' })) take(excerptsOf(passage), MAX_EXCERPTS);
+    take(commandsIn(passage));
+  }
+  return { code, cutShort };
 }
 
 function cutUp(document: SkillDocument, autorun: string | null): FilePassages {
@@ -111,7 +134,7 @@ function cutUp(document: SkillDocument, autorun: string | null): FilePassages {
     file,
     parts,
     decoded,
-    code: [...declaredCommands(file), ...parts.flatMap(codeIn), ...decoded.flatMap(codeIn)],
+    ...codeIn(file, [...parts, ...decoded]),
   };
 }
 
