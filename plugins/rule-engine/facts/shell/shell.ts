@@ -236,6 +236,8 @@ export class Shell {
       }
       case 'CommandExpansion':
       case 'ProcessSubstitution': {
+        // The parser reads a substitution again at each level of nesting.
+        this.#steps += part.text.length >> 2;
         // `$(NAME)` is how a Makefile spells a variable, and agents read it so.
         const name = /^\$\(([A-Z][A-Z\d]*_\w+)\)$/.exec(part.text)?.[1];
         const output = name ? variable(name) : part.script ? this.#node(part.script, '', passage) : UNKNOWN;
