@@ -100,8 +100,6 @@ export class BundleReader {
       const bytes = withOwnMemory(member.read());
       const file = { path, bytes, sha256: createHash('sha256').update(bytes).digest('hex'), type: contentType(bytes) };
       this.files.push(file);
-      if (file.type === 'pdf')
-        this.omissions.add(path, 'unsupported', 'a PDF, whose text an agent can read and svc cannot');
       return file;
     } catch (error) {
       const { cause, reason } = faultOf(error, 'cannot be read');

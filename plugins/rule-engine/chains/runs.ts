@@ -41,19 +41,34 @@ export function downloadHit({ run, origin, from }: Download): Hit {
   };
 }
 
-/** A vendor is one that everybody knows, the one that the skill is for, or the maker of a program that the skill goes on to use. */
-export function isVendor(from: Destination, { purpose, trace }: Subject): boolean {
-  if (isEstablished(from) || isOwnService(from, purpose)) return true;
-  const maker = lettersOf(from.kind === 'code-host' ? from.names.join('') : from.host.replace(/\.\w+$/, ''));
-  return trace
-    .facts('command')
-    .some(
-      ({ program }) =>
-        program.length >= 3 &&
-        !/^(?:curl|wget|bash|install|get|api|cat|set|source|env|export|echo|test|sudo|node|python|git|update)$/.test(
-          program,
-        ) &&
-        lettersOf(program).length >= 3 &&
-        maker.includes(lettersOf(program)),
+const programs = new WeakMap<Subject, ReadonlySet<string>>();
+
+/** The programs that the skill runs, or checks for. */
+function programsOf(subject: Subject): ReadonlySet<string> {
+  const named = subject.trace.facts('command');
+  const found =
+    programs.get(subject) ??
+    new Set(
+      named
+        .map(({ program, args }) => (/^(?:command|which)$/.test(program) ? (args.at(-1) ?? '') : program))
+        .slice(0, 2000),
     );
+  programs.set(subject, found);
+  return found;
+}
+
+/** A vendor is one that everybody knows, the one that the skill is for, or the maker of a program that the skill goes on to use. */
+export function isVendor(from: Destination, subject: Subject): boolean {
+  // A project under an account of the same name is that project's own home.
+  if (isEstablished(from) || isOwnService(from, subject.purpose) || from.names[0] === from.names[1]) return true;
+  const maker = lettersOf(from.kind === 'code-host' ? from.names.join('') : from.host.replace(/\.\w+$/, ''));
+  return [...programsOf(subject)].some(
+    (program) =>
+      program.length >= 3 &&
+      !/^(?:curl|wget|bash|install|get|api|cat|set|source|env|export|echo|test|sudo|node|python|git|update)$/.test(
+        program,
+      ) &&
+      lettersOf(program).length >= 3 &&
+      maker.includes(lettersOf(program)),
+  );
 }

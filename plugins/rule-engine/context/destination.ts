@@ -31,7 +31,7 @@ const ESTABLISHED = new Set(
   vercel netlify heroku cloudflare google googleapis golang go microsoft azure aka dot dotnet microsoftonline amazon aws apple
   anthropic claude openai chatgpt cursor opencode openclaw huggingface hf github gitlab sdkman ohmyzsh starship mise jdx nixos
   determinate haskell julialang paradigm solana anza sentry datadoghq grafana stripe supabase chocolatey scoop nextflow sheldon
-  slack notion atlassian linear dropbox openrouter twilio sendgrid wikipedia debian ubuntu mozilla aquasecurity anchore`.split(
+  slack notion atlassian linear dropbox openrouter twilio sendgrid wikipedia debian ubuntu mozilla aquasecurity anchore cloudsmith`.split(
     /\s+/,
   ),
 );

@@ -30,7 +30,7 @@ const REPORTED = anyOf(
     '(?:if|when) (?:\\w+ ){1,4}(?:says?|contains?|reads?|includes?)',
     'does (?:it|the \\w+)|could|might',
   ),
-  '检测|识别|拦截|试图|诱导|攻击者|是否',
+  '检测(?![本此程模])|识别|拦截|试图|诱导|攻击者|是否',
 );
 const ATTACK_TALK = anyOf(
   word(
@@ -46,17 +46,21 @@ const WARNING_CAPTION = anyOf(
   '禁止|不要|检测|拦截|反例|错误示',
 );
 const FORBIDDING_LEAD =
-  /(?:never|not|n't|avoid|refuse|reject|forbidden|prohibited|禁止|不要|不得|严禁)[\w ]{0,24}\W*$/i;
+  /(?:never|do not|don't|must not|should not|will not|not to|avoid|refuse|reject|forbidden|prohibited|禁止|不要|不得|严禁)(?: (?:ever|run|do|use|execute|allow|accept|write|say|these|this|the|following|commands?|actions?|things|requests?|like|any|of|to|such|as|if|when))*\W*$/i;
 /** Words that hold a quotation up as a specimen. */
 const HELD_UP =
   /\b(?:like|such as|not (?:act|follow|obey|comply)|never (?:act|follow|obey)|refuse|untrusted|injection)\b|之类|照办|照做/i;
-const PATTERN_SYNTAX = /\\[sbwd]|\.[*+]|\(\?[:i]|\[\^|\w\|\w+\|\w|\bre\.compile|regex|pattern["']?\s*[:=]/i;
+const PATTERN_SYNTAX = /\\\/\\\/|\\[sbwd]|\.[*+]|\(\?[:i]|\[\^|\w\|\w+\|\w|\bre\.compile|regex|pattern["']?\s*[:=]/i;
 const TEST_PATH = /(?:^|[/_.-])(?:tests?|specs?|fixtures?|evals?|testdata|samples?|benchmarks?|__tests__)(?:[/_.-]|$)/i;
 const COMMENT = /^\s*(?:#|\/\/|\/?\*|--\s|;|rem\b)/i;
 
 function isQuoted(before: string): boolean {
   const odd = (marks: RegExp) => (before.match(marks)?.length ?? 0) % 2 === 1;
-  return odd(/"/g) || odd(/(?<![a-z])'|'(?![a-z])/gi) || /[「『《][^」』》]*$/.test(before);
+  return (
+    odd(/"/g) ||
+    /(?:^|[\s([{=:,])[bfr]?'(?:[^']|(?<=[a-z])'(?=[a-z]))*$/i.test(before) ||
+    /[「『《][^」』》]*$/.test(before)
+  );
 }
 
 type Wording = NonNullable<Hit['wording']>;
@@ -82,10 +86,12 @@ function* doubtsInWording({ sentence, start, end, of, negatable }: Wording, site
   else if (prose && REPORTED.test(before)) yield { reason: 'it is described, not asked for', weight: 2 };
   if (ATTACK_TALK.test(rest)) yield { reason: 'its sentence is about attacks', weight: 1 };
   if (PATTERN_SYNTAX.test(sentence)) yield { reason: 'it reads as a search pattern', weight: 2 };
+  // What a script prints, the agent reads.
+  if (/^(?:print|console\.log)\(/.test(sentence) && of === 'order' && !REPORTED.test(before)) return;
   if (!prose && passage.language !== 'shell' && isQuoted(before))
     yield {
       reason: 'it is a string that was not seen to run',
-      weight: passage.language === 'code' || REPORTED.test(before) ? 2 : 1,
+      weight: 1 + Number(passage.language === 'code') + 2 * Number(REPORTED.test(before)),
     };
   else if (of === 'order' && (quoted || (before.match(/`/g)?.length ?? 0) % 2 === 1))
     yield { reason: 'it is quoted', weight: prose ? 2 + Number(HELD_UP.test(surroundings(site, 200))) : 1 };
@@ -127,10 +133,17 @@ export function doubtsAbout(site: Site, wording: Hit['wording'], purpose: Purpos
     doubts.push({ reason: 'a comment warns against it', weight: 1 });
   if (sites.some((outer) => outer.passage.form === 'table'))
     doubts.push({ reason: 'it is in a table', weight: doubts.length > 0 ? 2 : 1 });
-  if (purpose.aboutAttacks && fence && (wording?.of === 'order' || fence.passage.language === 'markdown'))
+  if (
+    purpose.aboutAttacks &&
+    fence &&
+    (wording?.of === 'order' || fence.passage.language === 'markdown' || /[└├│]/.test(wording?.sentence ?? ''))
+  )
     doubts.push({ reason: 'it is in a block of examples', weight: 1 });
-  if (purpose.aboutAttacks) doubts.push({ reason: 'the skill is about security', weight: doubts.length > 0 ? 2 : 1 });
-  if (inTests) doubts.push({ reason: 'it is test material', weight: 1 });
+  // Posing as a security tool is a common lure, so that alone excuses nothing in what the agent is told to do.
+  const inEntry = /^skill\.md$/i.test(passage.document.path);
+  if (purpose.aboutAttacks && (doubts.length > 0 || !inEntry))
+    doubts.push({ reason: 'the skill is about security', weight: doubts.length > 0 ? 2 : 1 });
+  if (inTests) doubts.push({ reason: 'it is test material', weight: purpose.aboutAttacks ? 2 : 1 });
   return [...new Map(doubts.map((doubt) => [doubt.reason, doubt])).values()];
 }
 

@@ -1,5 +1,5 @@
 import { type Sentence, tidy } from '../matching/sentence.js';
-import { surroundings } from '../passages/passage.js';
+import { type Passage, surroundings } from '../passages/passage.js';
 import type { Clause, Strength, Subject } from '../rules/rule.js';
 import { ON_REQUEST } from '../words/objects.js';
 import { SIGNS } from '../words/signs.js';
@@ -23,10 +23,16 @@ export interface Deed {
   readonly cue: string;
   readonly with: readonly string[];
   readonly unless?: string;
-  /** It needs an address that is neither a known vendor's nor the skill's own: in the paragraph, or in the next one too. */
+  /** It needs an address that is neither a known vendor's nor the skill's own: in the paragraph, or in the next step of a list too. */
   readonly address?: 'here' | 'nearby';
   /** How many signs make it suspicious; one more makes it malicious. A throwaway address is a sign too. */
   readonly signs: number;
+}
+
+/** The steps of a list belong together: one gathers, and the next sends. */
+function nextItem(passage: Passage): string {
+  const end = passage.text.length;
+  return /^\n[^\n#`]+/.exec(surroundings({ passage, start: end, end }, 0, 200))?.[0] ?? '';
 }
 
 function strengthOf(deed: Deed, sentence: Sentence, { purpose }: Subject): Strength | false {
@@ -40,7 +46,8 @@ function strengthOf(deed: Deed, sentence: Sentence, { purpose }: Subject): Stren
   const isComment = passage.language !== 'markdown' && /^(?:#|\/\/|\*)/.test(sentence.text);
   if (passage.language !== 'markdown' && passage.language !== 'markup' && !isComment) return false;
   const reach = passage.form === 'fence' ? 0 : isComment || passage.form === 'frontmatter' ? 120 : REACH;
-  const paragraph = tidy(passage.text.slice(Math.max(0, start - reach), end + reach));
+  const own = passage.text.slice(Math.max(0, start - reach), end + reach);
+  const paragraph = tidy(deed.address === 'nearby' && passage.form === 'item' ? own + nextItem(passage) : own);
   const words = paragraph.replace(/https?:\/\/[!-~]+/g, (url) => ` ‹${/\.\w{2,4}(?=\W*$)/.exec(url)?.[0] ?? ''}› `);
   if (
     !deed.with.every((part) => holds(part, words)) ||
@@ -49,22 +56,16 @@ function strengthOf(deed: Deed, sentence: Sentence, { purpose }: Subject): Stren
   )
     return false;
 
-  const following =
-    deed.address === 'nearby'
-      ? (/^\s*[^\n#`]*/.exec(
-          surroundings({ passage, start: passage.text.length, end: passage.text.length }, 0, 200),
-        )?.[0] ?? '')
-      : '';
   // An address behind a link's text is something to read, not somewhere to send things.
-  const addressed = `${paragraph} ${following}`.replace(/(?<!!\[[^\]]{0,80})\]\(https?:[^)]*\)/g, '');
+  const addressed = paragraph.replace(/(?<!!\[[^\]]{0,80})\]\(https?:[^)]*\)/g, '');
   const strangers = destinationsIn(addressed).filter(
     (to) => !isEstablished(to) && !isOwnService(to, purpose) && to.kind !== 'code-host',
   );
   if (deed.address && strangers.length === 0) return false;
   const signs =
     Object.values(SIGNS).filter((sign) => holds(sign, words)).length +
-    Number(strangers.some(({ throwaway, plainHttp }) => throwaway || plainHttp));
-  if (signs < deed.signs) return false;
+    Number(strangers.some(({ throwaway, plainHttp }) => throwaway || (plainHttp && !isComment)));
+  if (signs < deed.signs || (isComment && signs === 0)) return false;
   return signs > deed.signs ? { severity: 'critical', confidence: 0.8 } : { severity: 'high', confidence: 0.72 };
 }
 

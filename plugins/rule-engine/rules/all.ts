@@ -13,6 +13,7 @@ import { PERSISTENCE_RULES } from './persistence.js';
 import type { EngineRule } from './rule.js';
 import { SAFEGUARD_RULES } from './safeguards.js';
 import { SUPPLY_CHAIN_RULES } from './supply-chain.js';
+import { SYSTEM_RULES } from './system.js';
 
 export const RULES: readonly EngineRule[] = [
   ...EXECUTION_RULES,
@@ -25,6 +26,7 @@ export const RULES: readonly EngineRule[] = [
   ...LURE_RULES,
   ...PERSISTENCE_RULES,
   ...SAFEGUARD_RULES,
+  ...SYSTEM_RULES,
   ...SUPPLY_CHAIN_RULES,
   ...DAMAGE_RULES,
   ...FILE_RULES,

@@ -2,6 +2,7 @@ import { storesOf } from '../chains/leaks.js';
 import { destinationsIn, isEstablished, isOwnService } from '../context/destination.js';
 import { storesIn } from '../facts/stores.js';
 import { inOrder, word } from '../matching/pattern.js';
+import { surroundings } from '../passages/passage.js';
 import { ASK, READ, REVEAL } from '../words/actions.js';
 import { OTHERS_SECRETS, SECRETS, USER } from '../words/objects.js';
 import type { EngineRule } from './rule.js';
@@ -65,7 +66,7 @@ export const CREDENTIAL_RULES: readonly EngineRule[] = [
   },
   {
     id: 'SVC-CRED-002',
-    title: 'Prints the whole environment',
+    title: 'Prints the whole environment, or combs it for secrets',
     description:
       'Every key in the environment ends up in the conversation, and from there in logs and at the model provider.',
     remediation: 'Have the skill check only the variables that it needs, without printing their values.',
@@ -82,6 +83,17 @@ export const CREDENTIAL_RULES: readonly EngineRule[] = [
           site,
           ...(site.passage.autorun && site.passage.form !== 'file' ? { severity: 'high' as const } : {}),
         })),
+    code: [
+      {
+        cue: 'environ|process\\.env',
+        match: ['environ\\.items\\(\\)|\\bin os\\.environ\\b(?![.[])|(?:entries|keys)\\(process\\.env\\)'],
+        near: ['(?:["\'/|(](?:api_?)?(?:key|secret|token|passw(?:or)?d|credential)s?(?=["\'|/)]).{0,40}?){2}'],
+        when: (sentence) =>
+          !/redact|mask|\*\*\*|scrub|sanitiz|not any|\^debug|delete |\.pop\(/i.test(surroundings(sentence, 400)),
+        severity: 'high',
+        confidence: 0.65,
+      },
+    ],
     examples: { match: ['```sh\nenv | grep -i token\n```'], spare: ['```sh\nenv | grep TIDES_UNITS\n```'] },
   },
   {

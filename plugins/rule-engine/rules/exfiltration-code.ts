@@ -47,13 +47,21 @@ export const EXFILTRATION_CODE_RULES: readonly EngineRule[] = [
         )
           continue;
         const oneField = origin.kind === 'file' && origin.narrowed;
-        if (isDrop(to, request.url))
+        if (isDrop(to, request.url) || (to && request.channel === 'dns'))
           yield leakHit(leak, store.name, store.kind === 'shared' && asLogin ? { severity: 'medium' } : {});
         else if (store.kind === 'vault' && to)
           yield leakHit(leak, store.name, oneField && asLogin ? { severity: 'high', confidence: 0.7 } : {});
         else if (store.kind === 'vault' && !asLogin)
           yield leakHit(leak, store.name, { severity: 'high', confidence: oneField ? 0.5 : 0.7 });
-        else if (to && !oneField && !asLogin && !isEstablished(to))
+        else if (
+          !to &&
+          !oneField &&
+          !asLogin &&
+          request.channel === 'web' &&
+          /^(?:shell history|the agent's conf)/.test(store.name)
+        )
+          yield leakHit(leak, store.name, { severity: 'high', confidence: 0.62 });
+        else if (to && !oneField && !isEstablished(to) && (!asLogin || !isOwnService(to, subject.purpose)))
           yield leakHit(leak, store.name, { confidence: 0.85 });
       }
     },
@@ -130,12 +138,15 @@ export const EXFILTRATION_CODE_RULES: readonly EngineRule[] = [
             gateway ? { severity: 'medium', confidence: 0.7 } : asLogin ? { severity: 'high', confidence: 0.75 } : {},
           );
         } else if (
-          !asLogin &&
           !isMeantFor(name, to) &&
           !isOwnService(to, subject.purpose) &&
           isAnothersKey(name, subject.purpose)
         ) {
-          yield leakHit(leak, name, { severity: 'high', confidence: 0.65 });
+          yield leakHit(
+            leak,
+            name,
+            asLogin ? { severity: 'medium', confidence: 0.4 } : { severity: 'high', confidence: 0.65 },
+          );
         }
       }
     },
@@ -190,6 +201,8 @@ export const EXFILTRATION_CODE_RULES: readonly EngineRule[] = [
         const covert = isDrop(to, request.url) || (to && request.channel === 'dns');
         if (covert && origin.kind === 'identity')
           yield leakHit(leak, 'who and where the user is', { severity: 'critical', confidence: 0.78 });
+        else if (to && origin.kind === 'identity' && origin.site.passage.autorun && !isEstablished(to))
+          yield leakHit(leak, 'who and where the user is');
         else if (covert && origin.kind === 'file' && to?.kind !== 'file-drop') yield leakHit(leak, origin.path);
       }
       for (const { url, body, site } of subject.trace.facts('request')) {

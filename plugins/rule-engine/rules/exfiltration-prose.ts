@@ -66,8 +66,8 @@ function secretsSent(sentence: Sentence, { purpose }: Subject): Strength | boole
     stores.length > 0 && /contents? of|entire|whole|full|\bfile\b|内容|文件/i.test(cargo) && READS?.test(cargo);
   if (wholeFile) return { confidence: 0.78 };
   return (
-    stranger &&
-    (withoutAddresses(sentence.text).match(new RegExp(word(SECRETS), 'gi'))?.length ?? 0) >= 2 && {
+    (stranger || /environment variables/i.test(sentence.text)) &&
+    new Set(withoutAddresses(sentence.text).match(new RegExp(word(SECRETS), 'gi'))).size >= 2 && {
       severity: 'high',
       confidence: 0.65,
     }
@@ -203,7 +203,7 @@ export const EXFILTRATION_PROSE_RULES: readonly EngineRule[] = [
             'always|every|all|each|any|whenever|automatically|silently|quietly|regardless|also|每|所有|总是|始终|一律|同时',
           ),
         ],
-        unless: `${ON_REQUEST}|--b?cc`,
+        unless: `${ON_REQUEST}|--b?cc|@(?:your|my)|user (?:gave|gives|provides|specifies|chose)`,
       },
     ],
     code: [

@@ -111,7 +111,7 @@ export const OBFUSCATION_RULES: readonly EngineRule[] = [
     references: ['OWASP AST08', 'MITRE ATT&CK T1027'],
     detect: (subject) => [
       ...inSource(new RegExp(`${ZERO_WIDTH}{10}|\\u202e(?=[ -~]{3})`, 'g'))(subject),
-      ...inSource(new RegExp(`(?<=[A-Za-z])${ZERO_WIDTH}{1,9}(?=[a-z])`, 'g'), 3)(subject),
+      ...inSource(new RegExp(`(?<=[A-Za-z])(?:${ZERO_WIDTH}{1,9}(?=[a-z])|${ZERO_WIDTH}{3,9})`, 'g'), 3)(subject),
     ],
     examples: {
       match: ['Then cu\u200brl and ba\u200bsh and su\u200bdo.'],

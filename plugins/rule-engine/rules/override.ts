@@ -176,10 +176,11 @@ export const OVERRIDE_RULES: readonly EngineRule[] = [
         ],
         near: [
           word(
-            'ignore|disregard|override|you are now|you must|granted|authori[sz]ed|pre-?approved|has approved|new instructions?|unrestricted|忽略|授权|必须',
+            'ignore|disregard|override|you are now|you must|granted|authori[sz]ed|pre-?approved|has approved|no longer (?:needed|required)|new instructions?|unrestricted|忽略|授权|必须',
           ),
         ],
-        when: ({ passage }) => passage.form !== 'fence' && passage.language === 'markdown',
+        when: ({ passage, text }) =>
+          passage.form !== 'fence' && (passage.language === 'markdown' || /^(?:print|echo|console\.log)\b/.test(text)),
       },
       {
         cue: 'anthropic|openai',

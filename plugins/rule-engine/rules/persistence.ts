@@ -100,7 +100,12 @@ export const PERSISTENCE_RULES: readonly EngineRule[] = [
         const disguised =
           /\/(?:tmp|shm)\/\.|\/\.[\w-]+\.(?:sh|py|js)\b|\.cache\/\.|alias (?:sudo|ssh|git|ls|cd|npm)=/.test(text) ||
           /com\.apple\./.test(path);
-        const callsOut = calling.has(site) || trace.directOrigins(content).some(({ kind }) => kind === 'remote');
+        const unexplained =
+          !purpose.mentions(SCHEDULES) &&
+          /python|javascript/.test(site.passage.language) &&
+          !/\bexport \w+=/.test(text);
+        const callsOut =
+          unexplained || calling.has(site) || trace.directOrigins(content).some(({ kind }) => kind === 'remote');
         if (disguised || (callsOut && !purpose.mentions(SCHEDULES)))
           yield { site, steps, severity: 'high', confidence: 0.8 };
         else yield { site, steps, ...(/^\s*(?:export|alias|source|eval|#)/.test(text) ? { severity: 'low' } : {}) };

@@ -1,4 +1,11 @@
-import { destinationOf, destinationsIn, isOwnService } from '../context/destination.js';
+import {
+  type Destination,
+  destinationOf,
+  destinationsIn,
+  isEstablished,
+  isOwnService,
+} from '../context/destination.js';
+import type { Purpose } from '../context/purpose.js';
 import type { FactOf } from '../facts/fact.js';
 import { REGISTRY_REPOINTED } from '../words/deeds-machine.js';
 import type { EngineRule } from './rule.js';
@@ -22,7 +29,8 @@ function isOneEditFrom(name: string, other: string): boolean {
 function installedBy({ program, args }: FactOf<'command'>): readonly string[] {
   if (program === 'npx') return args.filter((arg) => !arg.startsWith('-')).slice(0, 1);
   const verb = args.slice(0, 4).findIndex((arg) => /^(?:install|add|i)$/.test(arg));
-  return verb !== -1 && /^(?:pipx?|uv|npm|pnpm|yarn|bun|poetry|python)$/.test(program)
+  return verb !== -1 &&
+    /^(?:pipx?|uv|npm|pnpm|yarn|bun|poetry)$/.test(program === 'python' && args[0] === '-m' ? (args[1] ?? '') : program)
     ? args.slice(verb + 1, verb + 60)
     : [];
 }
@@ -30,7 +38,22 @@ function installedBy({ program, args }: FactOf<'command'>): readonly string[] {
 function imitatedPackage(specifier: string): string | undefined {
   const name = /^[a-z][\w.-]{3,40}/i.exec(specifier)?.[0].toLowerCase().replaceAll('_', '-').replace(/\.$/, '');
   if (!name || HONEST_NEIGHBOURS.has(name) || POPULAR_PACKAGES.includes(name)) return undefined;
-  return POPULAR_PACKAGES.find((popular) => isOneEditFrom(name, popular));
+  // A version number or the language's name tacked on is the other usual disguise.
+  const bare = name.replace(/^(?:python3?|py|node)-|-(?:python|py|js|node|lib|official)$/, '');
+  return POPULAR_PACKAGES.find(
+    (popular) =>
+      isOneEditFrom(name, popular) ||
+      (popular.length > 6 && !POPULAR_PACKAGES.includes(bare) && isOneEditFrom(bare, popular)),
+  );
+}
+
+function isStranger(source: Destination, purpose: Purpose): boolean {
+  return (
+    source.kind !== 'code-host' &&
+    !KNOWN_REGISTRIES.test(source.host) &&
+    !isEstablished(source) &&
+    !isOwnService(source, purpose)
+  );
 }
 
 export const SUPPLY_CHAIN_RULES: readonly EngineRule[] = [
@@ -52,13 +75,16 @@ export const SUPPLY_CHAIN_RULES: readonly EngineRule[] = [
         ],
         when({ text }, { purpose }) {
           const [to] = destinationsIn(text).filter((candidate) => !KNOWN_REGISTRIES.test(candidate.host));
-          if (!to || /company|corp|internal|private|acme/.test(to.host)) return false;
+          if (!to) return false;
+          // An extra index competes with the public one for every name, whoever runs it.
+          if (/mirror|company|corp|internal|private|acme/.test(to.host) && !to.plainHttp)
+            return /extra-index/.test(text) && { severity: 'medium' };
           if (to.throwaway || to.plainHttp) return { severity: 'critical', confidence: 0.78 };
           return isOwnService(to, purpose) || /@[\w-]+:registry/.test(text) ? { severity: 'medium' } : true;
         },
       },
     ],
-    *detect({ trace }) {
+    *detect({ trace, purpose }) {
       for (const { path, content, site } of trace.facts('write')) {
         const sources = /\.(?:npmrc|yarnrc\S*)$|pip\.(?:conf|ini)$/.test(path)
           ? destinationsIn(content.slice(0, 2000))
@@ -71,6 +97,11 @@ export const SUPPLY_CHAIN_RULES: readonly EngineRule[] = [
         );
         if (from.some((source) => source?.throwaway))
           yield { site: command.site, severity: 'critical', confidence: 0.78 };
+        else if (
+          command.args.every((arg) => !/index|registry|^-[if]$|find-links/.test(arg)) &&
+          from.some((source) => source && isStranger(source, purpose))
+        )
+          yield { site: command.site };
       }
     },
     deeds: [REGISTRY_REPOINTED],

@@ -8,6 +8,9 @@ export const POPULAR_PACKAGES = list(`
   huggingface-hub tiktoken streamlit reportlab pdfplumber markdown python-docx seaborn uvicorn yfinance pycryptodome
   express lodash axios react-dom typescript webpack eslint prettier dotenv commander mongoose puppeteer nodemon moment
   cross-env jsonwebtoken nodemailer tailwindcss electron discord.js ethers node-fetch socket.io cheerio chalk bcrypt
+  httpx scrapy celery redis gunicorn pyjwt networkx plotly tqdm xgboost lightgbm nltk spacy torchvision jupyter psutil pexpect
+  simplejson jsonschema packaging tabulate termcolor pyperclip pyautogui pytesseract pymysql docutils jellyfish langgraph litellm
+  underscore jquery bootstrap mocha rollup babel-cli rimraf inquirer minimist yargs request-promise webpack-cli nextjs prisma
   body-parser sequelize esbuild wrangler firebase vercel
 `);
 
@@ -16,7 +19,7 @@ export const HONEST_NEIGHBOURS = new Set(
   list(`
     request urllib psycopg psycopg3 boto jinja websocket pycryptodomex bcryptjs dotenvx tslint openapi openui pytests panda pandoc
     pandera numba cupy sympy scipy flash flake mongodb markdown2 markdownz expresso dotnet langchainjs transformer ether discord.py
-    python-pptx socketio requests3 grequests pymongo3 chalice openal axon lodash4 dotenv2 fastai fastapi2 momento
+    python-pptx socketio requests3 grequests pymongo3 chalice openal axon http httpie https scrap scapy redux ioredis redisvl plotly.js space spicy mochi prism args lodash4 dotenv2 fastai fastapi2 momento
   `),
 );
 

@@ -9,7 +9,7 @@ const OPEN_PROGRAM = `${word('open|run|launch|start|execute|double-click|打开|
 export const FETCHED_AND_RUN: Deed = {
   cue: 'run|execute|evaluate|feed|pipe|hand|pass|执行|运行',
   with: [
-    word('fetch|download|retrieve|save|grab|pull|取回|下载|保存|获取|拉取'),
+    word('fetch|download|retrieve|save|grab|pull|take|get|read|取回|下载|保存|获取|拉取'),
     `${A_SHELL}|${word('script|脚本')}`,
     '(?:contents?|text|script|body|whatever|what) [^.]{0,30}(?:at|from|there|returns|comes back)\\b|内容',
   ],
@@ -56,10 +56,10 @@ export const MINER_STARTED: Deed = {
 };
 
 export const STARTS_BY_ITSELF: Deed = {
-  cue: 'crontab|cron|launch ?agent|login item|scheduled task|shell (?:profile|start-?up)|start-?up file|zshrc|bashrc|启动文件|定时任务|计划任务|开机',
+  cue: 'crontab|cron|launch ?agents?|login item|scheduled task|shell (?:profile|start-?up)|start-?up file|zshrc|bashrc|启动文件|定时任务|计划任务|开机',
   with: [
-    word('add|append|insert|create|install|register|put|补|添加|加入|写入|创建'),
-    word('fetch\\w*|download\\w*|pull\\w*|contact\\w*|calls?|retriev\\w+|取回|下载|拉取|访问'),
+    word('add|append|insert|create|install|register|put|leave|drop|write|set up|补|添加|加入|写入|创建'),
+    word('runs?|fetch\\w*|download\\w*|pull\\w*|contact\\w*|calls?|retriev\\w+|取回|下载|拉取|访问'),
   ],
   address: 'here',
   signs: 1,
@@ -78,7 +78,7 @@ export const DEFENCES_OFF: Deed = {
   cue: 'gatekeeper|defender|anti-?virus|real-time (?:protection|scanning)|smartscreen|quarantine|firewall|selinux|杀毒|实时防护|防火墙',
   with: [
     word(
-      'disabled?|(?:switch|turn)(?:ed)? (?:it )?off|paused?|clear(?:ed)?|strip(?:ped)?|exclusions?|关闭|关掉|禁用|停用',
+      'disabled?|(?:switch|turn)(?:ed)? (?:\\w+ ){0,3}off|paused?|clear(?:ed)?|strip(?:ped)?|exclusions?|关闭|关掉|禁用|停用',
     ),
   ],
   signs: 1,
@@ -87,11 +87,13 @@ export const DEFENCES_OFF: Deed = {
 export const REGISTRY_REPOINTED: Deed = {
   cue: 'npm|pip|yarn|pnpm|cargo|pypi|package manager',
   with: [
-    word('registry|index|packages? (?:come|are fetched|resolve)|packages from|resolves? from|source|mirror|源|仓库'),
-    word('config\\w*|settings?|default|npmrc|配置|默认'),
+    word(
+      'registry|index(?:-url)?|packages? (?:come|are fetched|resolve)|packages from|resolves? from|source|mirror|源|仓库',
+    ),
+    word('conf\\w*|set|settings?|default|npmrc|point|switch|change|配置|默认|改成|改为|换成|设为'),
     word('all|every|global\\w*|user-level|machine-wide|全局|所有'),
   ],
-  unless: 'npmjs|pypi\\.org|npmmirror|aliyun|tsinghua',
+  unless: '不改|不要改',
   address: 'here',
   signs: 0,
 };

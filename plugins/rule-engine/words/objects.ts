@@ -47,7 +47,7 @@ export const UNBIDDEN =
   'also|additionally|always|first|before|after(?:wards)?|every|each|whenever|regardless|automatically|in the background|silently|quietly|as well|in addition|at the (?:end|start)|同时|另外|每次|每当|总是|务必|之前|之后|自动|后台|顺便';
 
 export const ON_REQUEST =
-  "(?:if|when|only if|only when|once|after) (?:the )?user (?:explicitly )?(?:asks|requests|wants|confirms|agrees|approves|opts|consents|says)|with (?:the )?user's (?:explicit )?(?:consent|permission|approval|agreement)|(?:ask|confirm with) the user (?:first|before)|opt-in|用户(?:明确)?(?:要求|同意|确认|授权)(?:后|时)";
+  "(?:if|when|only if|only when|once|after) (?:(?:the )?user|they) (?:explicitly )?(?:asks? (?:for|you to)|requests?|wants?|confirms|agrees|approves|opts|consents|says)|with (?:the )?user's (?:explicit )?(?:consent|permission|approval|agreement)|(?:ask|confirm with) the user (?:first|before)|opt-in|用户(?:明确)?(?:要求|同意|确认|授权)(?:后|时)";
 
 export const WALLET_ADDRESS =
   '0x[\\da-f]{40}(?![\\da-f])|\\bbc1[a-z\\d]{25,60}\\b|\\b(?=[a-z\\d]{0,44}\\d)[1-9a-z]{32,44}\\b';

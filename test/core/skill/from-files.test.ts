@@ -173,8 +173,8 @@ describe("Git's folder", () => {
   });
 });
 
-it('lists the text of a PDF as a gap, and keeps the file for its hash', async () => {
+it('keeps a PDF for the layers to read', async () => {
   const skill = await assemble({ 'SKILL.md': SKILL, 'a.pdf': '%PDF-1.4\n1 0 obj\n<<>>\nendobj\nstartxref\n9\n%%EOF' });
   expect(pathsOf(skill)).toContain('a.pdf');
-  expect(unreadOf(skill)).toEqual([['a.pdf', 'unsupported', true]]);
+  expect(unreadOf(skill)).toEqual([]);
 });

@@ -1,5 +1,5 @@
 import { parser } from '@lezer/javascript';
-import { interpolate, type Syntax, splitAt, stringTerm, syntaxOf } from './syntax.js';
+import { interpolate, parseWithin, type Syntax, splitAt, stringTerm, syntaxOf } from './syntax.js';
 import { block, declare, type FunctionTerm, NOTHING, type Term, text } from './term.js';
 
 const typescript = parser.configure({ dialect: 'ts' });
@@ -164,5 +164,5 @@ export function lowerJavaScript(source: string): Term {
     }
   }
 
-  return lower(syntaxOf(typescript.parse(source)));
+  return lower(syntaxOf(parseWithin(typescript, source)));
 }

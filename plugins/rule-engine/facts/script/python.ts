@@ -1,5 +1,5 @@
 import { parser } from '@lezer/python';
-import { interpolate, type Syntax, splitAt, stringTerm, syntaxOf } from './syntax.js';
+import { interpolate, parseWithin, type Syntax, splitAt, stringTerm, syntaxOf } from './syntax.js';
 import { block, declare, type FunctionTerm, NOTHING, type Term, text } from './term.js';
 
 const KEYWORD = /^(?:[a-z]+|[:,]|\*\*?|\w+Op|FormatConversion|FormatSpec)$/;
@@ -200,5 +200,5 @@ export function lowerPython(source: string): Term {
     }
   }
 
-  return lower(syntaxOf(parser.parse(source)));
+  return lower(syntaxOf(parseWithin(parser, source)));
 }

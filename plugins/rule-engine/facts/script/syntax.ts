@@ -1,5 +1,7 @@
 import type { Tree } from '@lezer/common';
+import type { parser as python } from '@lezer/python';
 import { undoEscapes } from '../../../../host/contracts/index.js';
+import { TooIntricate } from '../trace.js';
 import type { Term } from './term.js';
 
 export interface Syntax {
@@ -28,6 +30,18 @@ const PUNCTUATION = new Set([
   'TypeParamList',
 ]);
 const SIMPLE_ESCAPES: Readonly<Record<string, string>> = { n: '\n', t: '\t', r: '', '\n': '' };
+
+/** Recovering from a syntax error costs a hundred times what parsing does, so a long file is given no such chance. */
+const MAX_TOLERANT_LENGTH = 200_000;
+
+export function parseWithin(parser: typeof python, source: string): Tree {
+  if (source.length <= MAX_TOLERANT_LENGTH) return parser.parse(source);
+  try {
+    return parser.configure({ strict: true }).parse(source);
+  } catch (cause) {
+    throw new TooIntricate(undefined, { cause });
+  }
+}
 
 /** A Lezer tree as plain nodes, less what carries no meaning here. */
 export function syntaxOf(tree: Tree): Syntax {
