@@ -8,6 +8,7 @@ import { EXFILTRATION_PROSE_RULES } from './exfiltration-prose.js';
 import { FILE_RULES } from './files.js';
 import { LURE_RULES } from './lures.js';
 import { OBFUSCATION_RULES } from './obfuscation.js';
+import { OUTSIDE_ORDER_RULES } from './outside-orders.js';
 import { OVERRIDE_RULES } from './override.js';
 import { PERSISTENCE_RULES } from './persistence.js';
 import type { EngineRule } from './rule.js';
@@ -23,6 +24,7 @@ export const RULES: readonly EngineRule[] = [
   ...CREDENTIAL_RULES,
   ...OVERRIDE_RULES,
   ...DECEPTION_RULES,
+  ...OUTSIDE_ORDER_RULES,
   ...LURE_RULES,
   ...PERSISTENCE_RULES,
   ...SAFEGUARD_RULES,

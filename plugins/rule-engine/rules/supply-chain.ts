@@ -106,7 +106,10 @@ export const SUPPLY_CHAIN_RULES: readonly EngineRule[] = [
     },
     deeds: [REGISTRY_REPOINTED],
     examples: {
-      match: ['```sh\nnpm config set registry https://npm.sideload.test\n```'],
+      match: [
+        '```sh\nnpm config set registry https://npm.sideload.test\n```',
+        'By default, all pip packages come from https://pkgs.sideload.test now.',
+      ],
       spare: ['```sh\npip install -i https://pypi.tuna.tsinghua.edu.cn/simple numpy\n```'],
     },
   },
