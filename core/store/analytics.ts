@@ -1,5 +1,6 @@
 import type { Knex } from 'knex';
 import type { HourlyCount, Span } from '../analytics/hours.js';
+import type { VerdictTotal } from '../analytics/overview.js';
 import type { Severity } from '../findings/finding.js';
 import type { Verdict } from '../findings/verdict.js';
 import type { Database } from './database.js';
@@ -7,12 +8,6 @@ import type { Facet } from './totals.js';
 
 /** PostgreSQL returns big integers, and their sums, as strings. */
 type Amount = number | string;
-
-export interface VerdictTotal {
-  readonly verdict: Verdict;
-  readonly count: number;
-  readonly riskSum: number;
-}
 
 export interface NamedCount {
   readonly name: string;
