@@ -2,6 +2,7 @@ import { Console } from 'node:console';
 import { availableParallelism } from 'node:os';
 import type { Settings } from '../../config/schema.js';
 import { builtInIntelligence } from '../../core/intel/built-in.js';
+import type { Store } from '../../core/store/store.js';
 import type { Intelligence } from '../contracts/index.js';
 import { container, type InjectionToken } from './injection.js';
 import { LayerFactory } from './layer-factory.js';
@@ -9,7 +10,7 @@ import { ThreadRunner } from './layer-runner.js';
 import { addsPlugins, loadPlugins } from './loader.js';
 import { createLogger } from './logger.js';
 import { PluginRegistry } from './plugin-registry.js';
-import { INTELLIGENCE, LOGGER, OFFLINE_RUNNER, SETTINGS, type Token } from './tokens.js';
+import { INTELLIGENCE, LOGGER, OFFLINE_RUNNER, SETTINGS, STORE, type Token } from './tokens.js';
 import { WorkerPool } from './worker-pool.js';
 
 export interface HostOptions {
@@ -17,7 +18,9 @@ export interface HostOptions {
   readonly inProcess?: boolean;
   /** The most worker threads. One for each core, unless given. */
   readonly threads?: number;
-  /** The built-in intelligence, unless given. */
+  /** Whoever opened it closes it. */
+  readonly store?: Store;
+  /** Unless given, the store's, or without one the built-in intelligence. */
   readonly intelligence?: Intelligence;
 }
 
@@ -38,7 +41,8 @@ function divertConsole(): () => void {
 
 /** Loads the plugins and wires the runtime. Throws an `InputError` that names a plugin which cannot be loaded. */
 export async function openHost(settings: Settings, options: HostOptions = {}): Promise<Host> {
-  const { inProcess = false, threads = availableParallelism(), intelligence = builtInIntelligence() } = options;
+  const { inProcess = false, threads = availableParallelism(), store } = options;
+  const intelligence = options.intelligence ?? store?.intelligence ?? builtInIntelligence();
   const extended = addsPlugins(settings.plugins);
   const restoreConsole = extended ? divertConsole() : undefined;
   const plugins = await loadPlugins(settings.plugins).catch((error: unknown) => {
@@ -59,6 +63,7 @@ export async function openHost(settings: Settings, options: HostOptions = {}): P
     .registerInstance(PluginRegistry, new PluginRegistry(plugins, factory, settings.scan.layer_timeout, logger))
     .registerInstance(ThreadRunner, thisThread)
     .registerInstance(OFFLINE_RUNNER, pool ?? thisThread);
+  if (store) services.registerInstance(STORE, store);
 
   return {
     resolve: (token) => services.resolve(token),

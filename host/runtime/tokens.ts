@@ -1,4 +1,5 @@
 import type { Settings } from '../../config/schema.js';
+import type { Store } from '../../core/store/store.js';
 import type { Intelligence, Logger } from '../contracts/index.js';
 import type { LayerRunner } from './layer-runner.js';
 
@@ -8,5 +9,7 @@ export type Token<Value> = symbol & { readonly resolvesTo?: Value };
 export const SETTINGS: Token<Settings> = Symbol('Settings');
 export const LOGGER: Token<Logger> = Symbol('Logger');
 export const INTELLIGENCE: Token<Intelligence> = Symbol('Intelligence');
+/** Registered only when there is a database. */
+export const STORE: Token<Store> = Symbol('Store');
 /** Runs the layers that use no network: the worker pool, or this thread. */
 export const OFFLINE_RUNNER: Token<LayerRunner> = Symbol('OfflineRunner');

@@ -1,0 +1,43 @@
+import { signatureKey } from '../intel/keys.js';
+import type { Campaign, Signature } from '../intel/model.js';
+import { fromColumn, isoTime, toColumn } from './columns.js';
+
+export function campaignRow(campaign: Campaign, added: number) {
+  return {
+    ...campaign,
+    added,
+    name: toColumn(campaign.name),
+    description: toColumn(campaign.description),
+    attributed_to: toColumn(campaign.attributed_to),
+    iocs: JSON.stringify(campaign.iocs),
+  };
+}
+
+export function signatureRow(signature: Signature, added: number) {
+  return {
+    ...signature,
+    added,
+    lookup_key: toColumn(signatureKey(signature)),
+    name: toColumn(signature.name),
+    description: toColumn(signature.description),
+    pattern_value: toColumn(signature.pattern_value),
+    source: toColumn(signature.source),
+    created_at: Date.parse(signature.created_at),
+    updated_at: Date.parse(signature.updated_at),
+  };
+}
+
+export type SignatureRow = Signature & { readonly added: number; readonly lookup_key: string | null };
+
+export function signatureOf({ added, lookup_key, ...row }: SignatureRow): Signature {
+  return {
+    ...row,
+    name: fromColumn(row.name),
+    description: fromColumn(row.description),
+    pattern_value: fromColumn(row.pattern_value),
+    source: fromColumn(row.source),
+    enabled: Boolean(row.enabled),
+    created_at: isoTime(row.created_at),
+    updated_at: isoTime(row.updated_at),
+  };
+}

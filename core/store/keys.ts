@@ -1,0 +1,58 @@
+import type { Knex } from 'knex';
+import type { ApiKey, Role } from '../access/api-key.js';
+import { fromColumn, isoTime, toColumn } from './columns.js';
+import type { Database } from './database.js';
+import { equalTo } from './rows.js';
+
+function keyOf(row: ApiKey): ApiKey {
+  return {
+    id: fromColumn(row.id),
+    name: fromColumn(row.name),
+    key_hash: row.key_hash,
+    role: row.role,
+    created_at: isoTime(row.created_at),
+    last_used: row.last_used === null ? null : isoTime(row.last_used),
+    is_active: row.is_active ? 1 : 0,
+  };
+}
+
+const keys = (db: Knex, filter: Partial<Pick<ApiKey, 'id' | 'key_hash'>> = {}) => db('api_keys').where(equalTo(filter));
+
+export class KeyRepository {
+  constructor(private readonly database: Database) {}
+
+  create({ id, name, role, key_hash }: Pick<ApiKey, 'id' | 'name' | 'role' | 'key_hash'>): Promise<ApiKey> {
+    const row = { id: toColumn(id), name: toColumn(name), role, key_hash, is_active: true, created_at: Date.now() };
+    return this.database.write(async (trx) => keyOf((await trx('api_keys').insert(row).returning('*'))[0]));
+  }
+
+  /** Oldest first, revoked ones included. */
+  list(): Promise<ApiKey[]> {
+    return this.database.read(async (db) => (await keys(db).orderBy('position')).map(keyOf));
+  }
+
+  /** A revoked key is found too. */
+  async byHash(hash: string): Promise<ApiKey | undefined> {
+    const row = await this.database.read(async (db) => keys(db, { key_hash: hash }).first());
+    return row && keyOf(row);
+  }
+
+  /** False when there is no such key. */
+  revoke(id: string): Promise<boolean> {
+    return this.database.write(async (trx) => (await keys(trx, { id }).update({ is_active: false })) > 0);
+  }
+
+  async setRole(id: string, role: Role): Promise<ApiKey | undefined> {
+    const [row] = await this.database.write(async (trx) => keys(trx, { id }).update({ role }).returning('*'));
+    return row && keyOf(row);
+  }
+
+  async touch(id: string): Promise<void> {
+    await this.database.write(async (trx) => keys(trx, { id }).update({ last_used: Date.now() }));
+  }
+
+  /** Revoked keys count, so that revoking the last one never opens the service. */
+  any(): Promise<boolean> {
+    return this.database.read(async (db) => (await keys(db).first('id')) !== undefined);
+  }
+}

@@ -1,0 +1,36 @@
+import type { Knex } from 'knex';
+import { toColumn } from './columns.js';
+
+export interface Paging {
+  readonly limit: number;
+  readonly offset: number;
+}
+
+export interface Page<Row> {
+  /** Of all the rows that match, on any page. */
+  readonly total: number;
+  readonly rows: Row[];
+}
+
+/** SQLite takes 500 rows in one of knex's inserts. */
+const BATCH = 500;
+
+export function* batches<Item>(items: readonly Item[]): Generator<Item[]> {
+  for (let start = 0; start < items.length; start += BATCH) yield items.slice(start, start + BATCH);
+}
+
+export async function insertAll(trx: Knex, table: string, rows: readonly object[]): Promise<void> {
+  for (const batch of batches(rows)) await trx(table).insert(batch);
+}
+
+/** A `where` for the filters that were given. */
+export function equalTo(filters: Readonly<Record<string, string | undefined>>): Record<string, string | null> {
+  return Object.fromEntries(
+    Object.entries(filters).flatMap(([column, value]) => (value === undefined ? [] : [[column, toColumn(value)]])),
+  );
+}
+
+export async function countOf(query: Knex.QueryBuilder): Promise<number> {
+  const [{ total }] = await query.clone().count({ total: '*' });
+  return Number(total);
+}

@@ -1,0 +1,66 @@
+import type { Scan } from '../findings/scan.js';
+import { fromColumn, toColumn } from './columns.js';
+
+/** Who asked for a scan. */
+export interface ScanOrigin {
+  readonly key_id: string | null;
+  readonly labels: Readonly<Record<string, string>>;
+}
+
+export type StoredScan = Scan & ScanOrigin;
+
+/** What only one scan's own page needs. Each is a column of JSON. */
+const DETAILS = ['findings', 'indicators', 'file_hashes', 'revisions', 'capabilities', 'coverage'] as const;
+type Detail = (typeof DETAILS)[number];
+
+/** A scan as a list shows it. */
+export type ScanRow = Omit<StoredScan, Detail> & { readonly finding_count: number; readonly complete: boolean };
+
+/** What the `scans` table gives back. */
+export type ScanColumns = Omit<ScanRow, 'labels'> & { readonly labels: string; readonly added: number };
+
+export function scanColumns(scan: Scan, origin: ScanOrigin, added: number) {
+  return {
+    added,
+    scan_id: toColumn(scan.scan_id),
+    target: toColumn(scan.target),
+    status: scan.status,
+    verdict: scan.verdict,
+    risk_score: scan.risk_score,
+    overall_severity: scan.overall_severity,
+    skill_name: toColumn(scan.skill_name),
+    skill_author: toColumn(scan.skill_author),
+    finding_count: scan.findings.length,
+    created_at: scan.created_at,
+    duration_ms: scan.duration_ms,
+    complete: scan.coverage.complete,
+    content_hash: toColumn(scan.content_hash),
+    key_id: toColumn(origin.key_id),
+    labels: JSON.stringify(origin.labels),
+  };
+}
+
+export function detailColumns(scan: Scan, added: number) {
+  return { scan: added, ...Object.fromEntries(DETAILS.map((name) => [name, JSON.stringify(scan[name])])) };
+}
+
+export function scanRowOf({ added, ...columns }: ScanColumns): ScanRow {
+  return {
+    ...columns,
+    scan_id: fromColumn(columns.scan_id),
+    target: fromColumn(columns.target),
+    skill_name: fromColumn(columns.skill_name),
+    skill_author: fromColumn(columns.skill_author),
+    created_at: Number(columns.created_at),
+    complete: Boolean(columns.complete),
+    content_hash: fromColumn(columns.content_hash),
+    key_id: fromColumn(columns.key_id),
+    labels: JSON.parse(columns.labels),
+  };
+}
+
+export function storedScanOf(columns: ScanColumns, details: Record<Detail, string>): StoredScan {
+  const { finding_count, complete, ...summary } = scanRowOf(columns);
+  const parsed = Object.fromEntries(DETAILS.map((name) => [name, JSON.parse(details[name])]));
+  return { ...summary, ...(parsed as Pick<Scan, Detail>) };
+}

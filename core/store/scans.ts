@@ -1,0 +1,100 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Knex } from 'knex';
+import type { Scan } from '../findings/scan.js';
+import type { Verdict } from '../findings/verdict.js';
+import { toColumn } from './columns.js';
+import type { Database } from './database.js';
+import { reserveInsertionTimes } from './insertion-clock.js';
+import { countOf, equalTo, insertAll, type Page, type Paging } from './rows.js';
+import {
+  detailColumns,
+  type ScanColumns,
+  type ScanOrigin,
+  type ScanRow,
+  type StoredScan,
+  scanColumns,
+  scanRowOf,
+  storedScanOf,
+} from './scan-rows.js';
+import { addToTotals } from './totals.js';
+
+export type { ScanOrigin, ScanRow, StoredScan };
+
+export interface ScanFilter {
+  readonly verdict?: Verdict;
+  readonly min_risk_score?: number;
+  readonly content_hash?: string;
+  readonly key_id?: string;
+  /** A scan must have every one of them. */
+  readonly labels?: Readonly<Record<string, string>>;
+}
+
+const PRUNED_AT_ONCE = 2000;
+/** Long enough for a writer in another process to get its turn. */
+const PRUNING_PAUSE_MS = 25;
+
+const labelColumns = (labels: ScanOrigin['labels']) =>
+  Object.entries(labels).map(([name, value]) => ({ name: toColumn(name), value: toColumn(value) }));
+
+function matching(db: Knex, filter: ScanFilter): Knex.QueryBuilder {
+  const { verdict, min_risk_score, content_hash, key_id, labels = {} } = filter;
+  const query = db('scans').where(equalTo({ verdict, content_hash, key_id }));
+  if (min_risk_score) query.where('risk_score', '>=', min_risk_score);
+  for (const label of labelColumns(labels)) query.whereIn('added', db('scan_labels').where(label).select('scan'));
+  return query;
+}
+
+export class ScanRepository {
+  constructor(private readonly database: Database) {}
+
+  /** All of them or none. */
+  async save(scans: readonly Scan[], origin: ScanOrigin): Promise<void> {
+    if (scans.length === 0) return;
+    await this.database.write(async (trx) => {
+      const first = await reserveInsertionTimes(trx, scans.length);
+      const labels = labelColumns(origin.labels);
+      const rows = {
+        scans: scans.map((scan, index) => scanColumns(scan, origin, first + index)),
+        scan_details: scans.map((scan, index) => detailColumns(scan, first + index)),
+        scan_labels: scans.flatMap((_, index) => labels.map((label) => ({ ...label, scan: first + index }))),
+      };
+      for (const [table, ofTable] of Object.entries(rows)) await insertAll(trx, table, ofTable);
+      await addToTotals(trx, scans);
+    });
+  }
+
+  get(id: string): Promise<StoredScan | undefined> {
+    return this.database.read(async (db) => {
+      const columns: ScanColumns | undefined = await db('scans').where('scan_id', toColumn(id)).first();
+      return columns && storedScanOf(columns, await db('scan_details').where('scan', columns.added).first());
+    });
+  }
+
+  /** Newest first. */
+  list(query: ScanFilter & Paging): Promise<Page<ScanRow>> {
+    return this.database.read(async (db) => {
+      const total = await countOf(matching(db, query));
+      if (query.offset >= total) return { total, rows: [] };
+      const rows: ScanColumns[] = await matching(db, query)
+        .orderBy('created_at', 'desc')
+        .orderBy('added', 'desc')
+        .limit(query.limit)
+        .offset(query.offset);
+      return { total, rows: rows.map(scanRowOf) };
+    });
+  }
+
+  /** Deletes the scans made before this time, a few at a time so that a server keeps writing. The totals stay. */
+  async prune(before: number): Promise<number> {
+    let pruned = 0;
+    for (;;) {
+      const deleted = await this.database.write(async (trx) => {
+        const old = trx('scans').where('created_at', '<', before).select('added').limit(PRUNED_AT_ONCE);
+        return trx('scans').whereIn('added', old).delete();
+      });
+      pruned += deleted;
+      if (deleted < PRUNED_AT_ONCE) return pruned;
+      await sleep(PRUNING_PAUSE_MS);
+    }
+  }
+}
