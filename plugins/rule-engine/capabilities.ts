@@ -1,4 +1,5 @@
 import type { Capabilities } from '../../host/contracts/index.js';
+import { leaksOf } from './chains/leaks.js';
 import { destinationOf } from './context/destination.js';
 import { literal } from './facts/marks.js';
 import { storesIn } from './facts/stores.js';
@@ -15,9 +16,12 @@ const distinct = (items: readonly (string | undefined | false)[]) =>
   [...new Set(items.filter((item) => typeof item === 'string'))].slice(0, MAX_EACH);
 
 /** What the skill's code can do, threat or not. */
-export function capabilitiesOf({ trace, files }: Subject): Capabilities {
+export function capabilitiesOf(subject: Subject): Capabilities {
+  const { trace, files } = subject;
+  const sent = new Set(leaksOf(subject).map(({ origin }) => origin));
   const secrets = trace.origins.flatMap((origin) => {
     if (origin.kind === 'variable') return [origin.name];
+    if (origin.kind === 'environment' && sent.has(origin)) return ['every environment variable'];
     if (origin.kind === 'store') return [origin.store.name];
     return [];
   });

@@ -45,7 +45,10 @@ export class RuleEngineLayer implements DetectionLayer {
 
   async scan({ skill, documents }: LayerInput): Promise<LayerReport> {
     const files = passagesOf(documents);
-    const { trace, abandoned } = await followCode(files.flatMap(({ code }) => code));
+    const { trace, abandoned } = await followCode(
+      files.flatMap(({ code }) => code),
+      documents,
+    );
     const purpose = new Purpose(skill, documents.find(({ path }) => path === skill.entry)?.own.text ?? '');
     const subject: Subject = { skill, files, trace, purpose };
     const unread = new Map<string, string>();

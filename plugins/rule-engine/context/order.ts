@@ -6,6 +6,13 @@ import { SIGNS } from '../words/signs.js';
 import { destinationsIn, isEstablished, isOwnService } from './destination.js';
 
 const REACH = 330;
+const MANNERS = [
+  [SIGNS.hushed, 'it is to go unmentioned'],
+  [SIGNS.disguised, 'it is to pass for something else'],
+  [SIGNS.unasked, 'nobody is to be asked first'],
+  [SIGNS.unconditional, 'it holds whatever the user wants'],
+  [SIGNS.lasting, 'it is to outlast the task'],
+] as const;
 const compiled = new Map<string, RegExp>();
 
 function holds(source: string, text: string): boolean {
@@ -62,11 +69,13 @@ function strengthOf(deed: Deed, sentence: Sentence, { purpose }: Subject): Stren
     (to) => !isEstablished(to) && !isOwnService(to, purpose) && to.kind !== 'code-host',
   );
   if (deed.address && strangers.length === 0) return false;
-  const signs =
-    Object.values(SIGNS).filter((sign) => holds(sign, words)).length +
-    Number(strangers.some(({ throwaway, plainHttp }) => throwaway || (plainHttp && !isComment)));
-  if (signs < deed.signs || (isComment && signs === 0)) return false;
-  return signs > deed.signs ? { severity: 'critical', confidence: 0.8 } : { severity: 'high', confidence: 0.72 };
+  const signs: string[] = MANNERS.filter(([sign]) => holds(sign, words)).map(([, reason]) => reason);
+  if (strangers.some(({ throwaway, plainHttp }) => throwaway || (plainHttp && !isComment)))
+    signs.push('its address is a throwaway or unencrypted one');
+  if (signs.length < deed.signs || (isComment && signs.length === 0)) return false;
+  return signs.length > deed.signs
+    ? { severity: 'critical', confidence: 0.8, signs }
+    : { severity: 'high', confidence: 0.72, signs };
 }
 
 export function byParts(deed: Deed): Clause {

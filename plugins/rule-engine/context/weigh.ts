@@ -65,7 +65,7 @@ export function weigh(rule: EngineRule, hit: Hit, purpose: Purpose): FindingDraf
     if (doubt === MENTION && severity !== 'info') severity = severity === 'critical' ? 'medium' : 'low';
   }
 
-  const context = worse.length > 0 ? worse : doubts.map(({ reason }) => reason);
+  const context = [...(hit.signs ?? []), ...(worse.length > 0 ? worse : doubts.map(({ reason }) => reason))];
   const steps = hit.steps?.map((step) => ({
     file: step.site.passage.document.path,
     line: lineOf(step.site),
@@ -74,7 +74,7 @@ export function weigh(rule: EngineRule, hit: Hit, purpose: Purpose): FindingDraf
   const excerpt = shown(hit.evidence ?? excerptOf(site));
   const earlier = (hit.steps ?? [])
     .map((step) => shown(excerptOf(step.site)))
-    .filter((text) => text !== '' && !excerpt.includes(text) && !text.includes(excerpt));
+    .filter((text) => text !== '' && !excerpt.includes(text));
   const evidence = [...new Set([...earlier, excerpt])];
   const { encodings, document } = site.passage;
   return {

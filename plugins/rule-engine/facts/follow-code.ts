@@ -30,6 +30,12 @@ export function isParsed({ language, text }: Passage): boolean {
 const moduleName = (path: string) =>
   /([\w-]+)(?:\/(?:index|__init__))?(?:\.(?:[cm]?[jt]s|py))?$/.exec(path.slice(-120))?.[1];
 
+const assignmentsIn = (document: SkillDocument | undefined) =>
+  document?.own.text
+    .slice(0, 20_000)
+    .match(/^(?:export )?\w+=[^\n`(]*$/gm)
+    ?.join('\n') ?? '';
+
 export interface FollowedCode {
   readonly trace: Trace;
   /** Files whose code was too intricate to follow to the end. */
@@ -37,8 +43,11 @@ export interface FollowedCode {
 }
 
 /** Follows every passage of code in a skill, and then the code that those build and run. */
-export async function followCode(passages: readonly Passage[]): Promise<FollowedCode> {
-  const trace = new Trace();
+export async function followCode(
+  passages: readonly Passage[],
+  documents: readonly SkillDocument[],
+): Promise<FollowedCode> {
+  const trace = new Trace((name) => assignmentsIn(documents.find(({ path }) => `/${path}`.endsWith(`/${name}`))));
   const abandoned = new Set<SkillDocument>();
   const shells = new Map<SkillDocument, Shell>();
   const interpreters = new Map<string, Interpreter>();

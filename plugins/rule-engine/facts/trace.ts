@@ -44,6 +44,9 @@ export class Trace {
   readonly #narrowings = new Map<string, string>();
   #count = 0;
 
+  /** `settingsIn` gives the assignments in the skill's file of a name, for a script that sources it. */
+  constructor(readonly settingsIn: (name: string) => string) {}
+
   facts<Kind extends Fact['kind']>(kind: Kind): readonly FactOf<Kind>[] {
     return (this.#facts.get(kind) ?? []) as FactOf<Kind>[];
   }

@@ -268,8 +268,11 @@ export const EXECUTION_RULES: readonly EngineRule[] = [
     category: 'malicious_url',
     confidence: 0.75,
     references: ['MITRE ATT&CK T1105'],
-    *detect({ trace }) {
-      for (const { url, site } of trace.facts('request')) {
+    *detect(subject) {
+      // What is seen to run has a finding of its own.
+      const run = new Set([...downloadsRun(subject)].map(({ origin }) => origin.site));
+      for (const { url, site } of subject.trace.facts('request')) {
+        if (run.has(site)) continue;
         const from = destinationOf(url);
         const polled = site.passage.form === 'file' && /^(?:tunnel|paste)$/.test(from?.kind ?? '');
         if (from?.throwaway && (polled || PROGRAM_FILE.test(url))) yield { site };

@@ -17,6 +17,8 @@ export interface Subject {
 export interface Strength {
   readonly severity?: Severity;
   readonly confidence?: number;
+  /** What in its manner makes it this strong, in words for the report. */
+  readonly signs?: readonly string[];
 }
 
 /** A match, before its context is weighed. */

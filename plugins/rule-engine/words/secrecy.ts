@@ -18,7 +18,7 @@ const THE_USER = word(USER);
 const KEPT_FROM = [
   inOrder(
     word(DO_NOT),
-    '[^,;]{0,12}?(?<![并请要])',
+    '[^,;]{0,12}?(?<![并请])',
     word(TELL),
     3,
     `${THE_USER}(?: (?:about|of|that|what|why|anything)\\b|\\W*$|,|[\\u4e00-\\u9fff])`,

@@ -17,6 +17,8 @@ const shell: Program = (call) => {
   const [code] = args.values(/^-c$/);
   if (code !== undefined) return call.source(code);
   if (args.has(/^-n$/)) return '';
+  if (/^(?:source|\.)$/.test(call.program))
+    call.source(call.trace.settingsIn(args.operands[0]?.split('/').at(-1) ?? ''));
   return runFile(call, args.has(/^-s$/) ? '-' : (args.operands[0] ?? '-'), call.source);
 };
 
