@@ -65,6 +65,25 @@ export const SECTIONS = {
     workers: integer('SVC_API_WORKERS', 1, 'Server processes'),
     keys: secret(list('SVC_API_KEYS', [], 'Keys with the admin role')),
     rate_limit_rpm: integer('SVC_RATE_LIMIT_RPM', 60, 'Requests a minute from one address; 0 for no limit', FROM_ZERO),
+    trusted_proxies: integer(
+      'SVC_API_TRUSTED_PROXIES',
+      0,
+      'Proxies in front of the server whose X-Forwarded-For is believed',
+      FROM_ZERO,
+    ),
+    cors_origin: text(
+      'SVC_API_CORS_ORIGIN',
+      'http://localhost:3000',
+      'The one origin whose pages may call the API; empty for none',
+    ),
+    max_body_size: integer('SVC_API_MAX_BODY_SIZE', 64 * 1024 * 1024, 'Largest request body, in bytes'),
+    queue_size: integer('SVC_API_QUEUE_SIZE', 256, 'Most skills being scanned or waiting; past it the answer is 503'),
+    shutdown_timeout: decimal(
+      'SVC_API_SHUTDOWN_TIMEOUT',
+      30,
+      'Seconds that a shutdown waits for requests under way',
+      SECONDS,
+    ),
   },
   webhook: {
     // A webhook's address often carries its token.

@@ -48,15 +48,18 @@ export class ScanRepository {
   constructor(private readonly database: Database) {}
 
   /** All of them or none. */
-  async save(scans: readonly Scan[], origin: ScanOrigin): Promise<void> {
+  async save(scans: readonly (Scan & Partial<ScanOrigin>)[], origin: ScanOrigin): Promise<void> {
     if (scans.length === 0) return;
     await this.database.write(async (trx) => {
       const first = await reserveInsertionTimes(trx, scans.length);
-      const labels = labelColumns(origin.labels);
+      // The skills of a batch each bring their own labels.
+      const stored = scans.map((scan) => ({ ...origin, ...scan }));
       const rows = {
-        scans: scans.map((scan, index) => scanColumns(scan, origin, first + index)),
+        scans: stored.map((scan, index) => scanColumns(scan, scan, first + index)),
         scan_details: scans.map((scan, index) => detailColumns(scan, first + index)),
-        scan_labels: scans.flatMap((_, index) => labels.map((label) => ({ ...label, scan: first + index }))),
+        scan_labels: stored.flatMap(({ labels }, index) =>
+          labelColumns(labels).map((label) => ({ ...label, scan: first + index })),
+        ),
       };
       for (const [table, ofTable] of Object.entries(rows)) await insertAll(trx, table, ofTable);
       await addToTotals(trx, scans);

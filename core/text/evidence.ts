@@ -17,7 +17,8 @@ export function printable(text: string): string {
 
 const MASK = '****';
 const WORD_START = String.raw`(?<![\w-])`;
-const KEY_PREFIXES = 'sk-ant-|sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|AIza';
+const KEY_PREFIXES =
+  'svc_(?=[\\da-f]{64})|sk-ant-|sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|AIza';
 const WEBHOOKS = [
   String.raw`hooks\.slack\.com/services/`,
   String.raw`discord(?:app)?\.com/api/webhooks/\d{1,24}/`,

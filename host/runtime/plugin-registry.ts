@@ -8,7 +8,7 @@ export interface Provision {
   readonly kind: ProviderKind;
   readonly id: string;
   /** The later plugin whose provider of this id is used instead. */
-  readonly replacedBy: string | null;
+  readonly replaced_by: string | null;
 }
 
 export interface PluginListing {
@@ -55,7 +55,7 @@ export class PluginRegistry {
       provides: PROVIDER_KINDS.flatMap((kind) =>
         (plugin.manifest[kind] ?? []).map(({ id }) => {
           const provider = this.providerOf(kind, id) ?? plugin;
-          return { kind, id, replacedBy: provider === plugin ? null : provider.manifest.name };
+          return { kind, id, replaced_by: provider === plugin ? null : provider.manifest.name };
         }),
       ),
     }));

@@ -11,7 +11,7 @@ const LOCAL: ScanOrigin = { key_id: null, labels: {} };
 export class RecordScans {
   constructor(@inject(STORE, { isOptional: true }) private readonly store?: Store) {}
 
-  async run(scans: readonly Scan[], origin = LOCAL): Promise<void> {
-    await this.store?.scans.save(scans, origin);
+  async run(scans: readonly (Scan & Partial<ScanOrigin>)[]): Promise<void> {
+    await this.store?.scans.save(scans, LOCAL);
   }
 }

@@ -12,8 +12,8 @@ const NOUNS: Record<Provision['kind'], string> = {
   registries: 'Registry',
 };
 
-function fieldOf({ kind, id, replacedBy }: Provision): [string, string] {
-  return [NOUNS[kind], replacedBy === null ? id : `${id} (replaced by ${replacedBy})`];
+function fieldOf({ kind, id, replaced_by }: Provision): [string, string] {
+  return [NOUNS[kind], replaced_by === null ? id : `${id} (replaced by ${replaced_by})`];
 }
 
 export class PluginsCommand extends RegistryCommand {
@@ -32,10 +32,6 @@ export class PluginsCommand extends RegistryCommand {
         if (description) page.paragraph(['  '], description);
         return page.fields('  ', provides.map(fieldOf));
       });
-    const json = plugins.map(({ provides, ...plugin }) => ({
-      ...plugin,
-      provides: provides.map(({ replacedBy, ...provision }) => ({ ...provision, replaced_by: replacedBy })),
-    }));
-    return { json, text: (medium) => pages(medium).join('\n') };
+    return { json: plugins, text: (medium) => pages(medium).join('\n') };
   }
 }

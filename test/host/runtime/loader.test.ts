@@ -32,8 +32,8 @@ describe('the loader', () => {
     cpSync(fixturePlugin('packaged'), join(folder, 'node_modules/svc-plugin-packaged'), { recursive: true });
     const host = await hostWith({ plugins: ['svc-plugin-packaged'] }, {}, folder);
     const [builtIn, , packaged] = host.resolve(PluginRegistry).plugins();
-    expect(builtIn.provides[0].replacedBy).toBe('replacement');
-    expect(packaged).toMatchObject({ origin: 'svc-plugin-packaged', provides: [{ replacedBy: null }] });
+    expect(builtIn.provides[0].replaced_by).toBe('replacement');
+    expect(packaged).toMatchObject({ origin: 'svc-plugin-packaged', provides: [{ replaced_by: null }] });
     const { coverage } = await host.resolve(ScanSkill).run(skillNamed('a'));
     expect(coverage.layers[0]).toEqual({ id: 'rule_engine', status: 'ran', reason: 'replaced' });
   });

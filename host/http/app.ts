@@ -1,0 +1,60 @@
+import Router, { type RouterContext } from '@koa/router';
+import Koa from 'koa';
+import { safeText } from '../../core/text/evidence.js';
+import type { Host } from '../runtime/host.js';
+import { LOGGER, SETTINGS } from '../runtime/tokens.js';
+import { Metrics } from '../services/metrics.js';
+import { Gate } from './gate.js';
+import { HttpError } from './http-error.js';
+import { cors } from './middleware/cors.js';
+import { envelope } from './middleware/envelope.js';
+import { rateLimit } from './middleware/rate-limit.js';
+import { readInput } from './request-input.js';
+import { API_PREFIX, type Route } from './route.js';
+
+function answer(route: Route, host: Host, gate: Gate) {
+  return async (context: RouterContext) => {
+    context.state.route = route.path;
+    const caller = await gate.admit(route, context);
+    const input = await readInput(route, context, host.resolve(SETTINGS).api.max_body_size);
+    context.status = route.status ?? 200;
+    if (route.mediaType) context.type = route.mediaType;
+    const result = await route.handle({
+      ...input,
+      caller,
+      resolve: host.resolve,
+      param: (name) => context.params[name] ?? '',
+      header: (name) => context.get(name),
+      respond(headers, status = context.status) {
+        context.set(headers);
+        context.status = status;
+      },
+    });
+    if (route.action) {
+      const created = route.status === 201 && result instanceof Object && 'id' in result ? `/${result.id}` : '';
+      await gate.audit(context, caller.id, route.action, context.path.slice(API_PREFIX.length) + created, 'success');
+    }
+    if (route.status !== 204) context.body = result;
+  };
+}
+
+export function createApp(host: Host, routes: readonly Route[]) {
+  const { trusted_proxies, cors_origin, rate_limit_rpm } = host.resolve(SETTINGS).api;
+  const logger = host.resolve(LOGGER);
+  const gate = new Gate(host);
+  const router = new Router({ prefix: API_PREFIX, sensitive: true });
+  for (const route of routes) router.register(route.path, [route.method], answer(route, host, gate));
+
+  const app = new Koa({ proxy: trusted_proxies > 0, maxIpsCount: trusted_proxies });
+  app.on('error', (error: unknown) => logger.warn('A response could not be sent', { cause: String(error) }));
+  return app
+    .use(envelope(logger, host.resolve(Metrics)))
+    .use(cors(cors_origin))
+    .use(rateLimit(rate_limit_rpm))
+    .use(router.routes())
+    .use(({ method, path }) => {
+      const allowed = [...new Set(router.match(path, method).path.flatMap(({ methods }) => methods))].join(', ');
+      if (allowed === '') throw new HttpError(404, `No route has the path ${safeText(path, 120)}`);
+      throw new HttpError(405, `This route takes ${allowed}, not ${method}`, { Allow: allowed });
+    });
+}

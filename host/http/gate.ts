@@ -1,0 +1,66 @@
+import type { Context } from 'koa';
+import { permits } from '../../core/access/permissions.js';
+import { safeText } from '../../core/text/evidence.js';
+import type { Host } from '../runtime/host.js';
+import { LOGGER, SETTINGS, STORE } from '../runtime/tokens.js';
+import { Authenticate, type Caller } from '../services/authenticate.js';
+import { HttpError } from './http-error.js';
+import { isForeign } from './loopback.js';
+import type { Route } from './route.js';
+
+const NOBODY: Caller = { id: null, role: 'readonly' };
+
+/** Decides who may use a route, and keeps the audit log of it. */
+export class Gate {
+  constructor(private readonly host: Host) {}
+
+  async admit({ permission }: Route, context: Context): Promise<Caller> {
+    if (permission === 'public') return NOBODY;
+    const outcome = await this.host.resolve(Authenticate).run(context.get('X-API-Key'));
+    if (outcome === 'missing') return this.refuse(context, null, new HttpError(401, 'The X-API-Key header is missing'));
+    if (outcome === 'unknown') return this.refuse(context, null, new HttpError(403, 'The API key is not valid'));
+    if (outcome.id === null && isForeign(context, this.host.resolve(SETTINGS).api)) {
+      return this.refuse(
+        context,
+        null,
+        new HttpError(403, 'Until it has a key, this server refuses a foreign Host or Origin'),
+      );
+    }
+    if (outcome.revoked) return this.refuse(context, outcome.id, new HttpError(403, 'The API key has been revoked'));
+    if (permits(outcome.role, permission)) return outcome;
+    return this.refuse(
+      context,
+      outcome.id,
+      new HttpError(403, `The role ${outcome.role} lacks the permission ${permission}`),
+    );
+  }
+
+  /** What has been done or refused stands even if this fails, so the entry then goes to the log. */
+  async audit(
+    context: Context,
+    actor: string | null,
+    action: string,
+    resource: string,
+    outcome: 'success' | 'denied',
+  ): Promise<void> {
+    const entry = {
+      actor,
+      action,
+      resource: safeText(resource),
+      outcome,
+      ip: safeText(context.ip, 64),
+      request_id: context.response.get('X-Request-ID'),
+    };
+    await this.host
+      .resolve(STORE)
+      .audit.append(entry)
+      .catch((error: unknown) => {
+        this.host.resolve(LOGGER).error('An audit entry could not be stored', { ...entry, cause: String(error) });
+      });
+  }
+
+  private async refuse(context: Context, actor: string | null, error: HttpError): Promise<never> {
+    await this.audit(context, actor, 'auth.refused', `${context.method} ${context.path}`, 'denied');
+    throw error;
+  }
+}

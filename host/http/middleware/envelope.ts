@@ -1,0 +1,54 @@
+import { randomUUID } from 'node:crypto';
+import type { Middleware } from 'koa';
+import { InputError, type InputFault } from '../../../core/input-error.js';
+import { StoreUnavailable } from '../../../core/store/store-unavailable.js';
+import type { Logger } from '../../contracts/index.js';
+import type { Metrics } from '../../services/metrics.js';
+import { Overloaded } from '../../services/submit-scans.js';
+import { HttpError } from '../http-error.js';
+
+const STATUSES: Record<InputFault, number> = { unparsable: 400, missing: 400, 'too-large': 413, invalid: 422 };
+const SOON = { 'Retry-After': '2' };
+
+function explain(error: unknown): HttpError | undefined {
+  if (error instanceof HttpError) return error;
+  if (error instanceof InputError) return new HttpError(STATUSES[error.fault], error.message);
+  if (error instanceof Overloaded || error instanceof StoreUnavailable) return new HttpError(503, error.message, SOON);
+  return undefined;
+}
+
+/** What every response has: a request id, errors as `{detail}`, a log line and a metric. */
+export function envelope(logger: Logger, metrics: Metrics): Middleware {
+  return async (context, next) => {
+    const started = performance.now();
+    const given = context.get('X-Request-ID');
+    const request_id = /^[\w.:-]{1,128}$/.test(given) ? given : randomUUID();
+    context.set({ 'X-Request-ID': request_id, 'X-Content-Type-Options': 'nosniff', 'Cache-Control': 'no-store' });
+    try {
+      await next();
+    } catch (error) {
+      const known = explain(error);
+      if (!known)
+        logger.error('A request failed', { request_id, cause: error instanceof Error ? error.stack : String(error) });
+      const { status, message, headers } =
+        known ?? new HttpError(500, 'Something went wrong. The log has the cause, under this request id');
+      context.status = status;
+      context.set(headers);
+      context.type = 'json';
+      context.body = { detail: message };
+      // What is left of a refused upload is let through unread, so that the sender gets to hear why.
+      context.req.resume();
+    }
+    const { method, path, status, ip, state } = context;
+    const elapsed = performance.now() - started;
+    metrics.request(method, state.route ?? 'unknown', status, elapsed / 1000);
+    logger[state.route === '/health' ? 'debug' : 'info']('request', {
+      request_id,
+      method,
+      path,
+      status,
+      ip,
+      duration_ms: Math.round(elapsed),
+    });
+  };
+}

@@ -1,0 +1,23 @@
+import { openApiDocument } from '../openapi.js';
+import { type Route, route } from '../route.js';
+import { ACCESS_ROUTES } from './access.js';
+import { ANALYTICS_ROUTES } from './analytics.js';
+import { REPORT_ROUTES } from './reports.js';
+import { SCAN_ROUTES } from './scans.js';
+import { SERVICE_ROUTES } from './service.js';
+
+export const ROUTES: readonly Route[] = [
+  ...SCAN_ROUTES,
+  ...REPORT_ROUTES,
+  ...ANALYTICS_ROUTES,
+  ...ACCESS_ROUTES,
+  ...SERVICE_ROUTES,
+  route({
+    method: 'GET',
+    path: '/openapi.json',
+    summary: 'This API as an OpenAPI 3.1 document',
+    permission: 'scan:read',
+    response: { type: 'object', required: ['openapi', 'info', 'paths'] },
+    handle: () => openApiDocument(ROUTES),
+  }),
+];

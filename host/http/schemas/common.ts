@@ -1,0 +1,31 @@
+import { SEVERITIES } from '../../../core/findings/finding.js';
+import { VERDICTS } from '../../../core/findings/verdict.js';
+
+export const TEXT = { type: 'string' } as const;
+export const TEXT_OR_NULL = { type: ['string', 'null'] } as const;
+export const TEXTS = { type: 'array', items: TEXT } as const;
+export const INTEGER = { type: 'integer' } as const;
+export const BOOLEAN = { type: 'boolean' } as const;
+export const COUNTS = { type: 'object', additionalProperties: INTEGER } as const;
+export const VERDICT = { type: 'string', enum: VERDICTS } as const;
+export const SEVERITY = { type: 'string', enum: SEVERITIES } as const;
+export const SCORE = { type: 'integer', minimum: 0, maximum: 100 } as const;
+
+/** A label that people choose: not blank, and on one line. */
+export const NAME = { type: 'string', minLength: 1, maxLength: 200, pattern: '^(?!\\s*$)[^\\x00-\\x1f]*$' } as const;
+
+export const PAGE = {
+  limit: { type: 'integer', minimum: 1, maximum: 1000, default: 50 },
+  offset: { type: 'integer', minimum: 0, maximum: 1_000_000_000, default: 0 },
+} as const;
+
+/** A response's object, which has exactly these fields. */
+export function record<const Properties extends object>(properties: Properties) {
+  return { type: 'object', properties, required: Object.keys(properties), additionalProperties: false } as const;
+}
+
+export function listOf<const Item extends object>(items: Item) {
+  return { type: 'array', items } as const;
+}
+
+export const ERROR = { type: 'object', properties: { detail: TEXT }, required: ['detail'] } as const;

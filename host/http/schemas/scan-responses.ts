@@ -1,0 +1,104 @@
+import { CATEGORIES } from '../../../core/findings/finding.js';
+import {
+  BOOLEAN,
+  COUNTS,
+  INTEGER,
+  listOf,
+  record,
+  SCORE,
+  SEVERITY,
+  TEXT,
+  TEXT_OR_NULL,
+  TEXTS,
+  VERDICT,
+} from './common.js';
+
+const BRIEF_FINDING = {
+  rule_id: TEXT,
+  title: TEXT,
+  severity: SEVERITY,
+  confidence: { type: 'number', minimum: 0, maximum: 1 },
+  category: { type: 'string', enum: CATEGORIES },
+  detector_layer: TEXT,
+  evidence: TEXTS,
+} as const;
+
+const FINDING = {
+  id: TEXT,
+  ...BRIEF_FINDING,
+  description: TEXT,
+  file: TEXT,
+  line_start: { type: 'integer', minimum: 1 },
+  fingerprint: TEXT,
+  metadata: { type: 'object' },
+} as const;
+
+const OUTCOME = {
+  scan_id: TEXT,
+  target: TEXT,
+  verdict: VERDICT,
+  risk_score: SCORE,
+  skill_name: TEXT_OR_NULL,
+  duration_ms: INTEGER,
+} as const;
+const TALLY = {
+  overall_severity: SEVERITY,
+  skill_author: TEXT_OR_NULL,
+  finding_count: INTEGER,
+  content_hash: TEXT,
+} as const;
+const ORIGIN = { key_id: TEXT_OR_NULL, labels: { type: 'object', additionalProperties: TEXT } } as const;
+
+const DETAIL = {
+  status: TEXT,
+  revisions: record({ rules: TEXT, intelligence: TEXT }),
+  capabilities: record({ hosts: TEXTS, secrets: TEXTS, programs: TEXTS, writes: TEXTS, autoruns: TEXTS }),
+  coverage: record({
+    complete: BOOLEAN,
+    files: INTEGER,
+    unread: listOf(record({ file: TEXT, reason: TEXT })),
+    layers: listOf(
+      record({ id: TEXT, status: { type: 'string', enum: ['ran', 'skipped', 'failed'] }, reason: TEXT_OR_NULL }),
+    ),
+  }),
+} as const;
+
+export const SCAN_RESULT = record({
+  ...OUTCOME,
+  ...TALLY,
+  ...DETAIL,
+  finding_count_by_severity: COUNTS,
+  findings: listOf(record(FINDING)),
+});
+
+export const SCAN_SUMMARY = record({ ...OUTCOME, status: TEXT, created_at: TEXT, complete: BOOLEAN });
+
+export const REPORT_SUMMARY = record({ ...OUTCOME, ...TALLY, ...ORIGIN, created_at: TEXT, complete: BOOLEAN });
+
+export const DETAILED_REPORT = record({
+  ...OUTCOME,
+  ...TALLY,
+  ...DETAIL,
+  ...ORIGIN,
+  created_at: TEXT,
+  completed_at: TEXT,
+  layers_executed: TEXTS,
+  findings: listOf(record({ ...FINDING, remediation: TEXT })),
+  severity_breakdown: COUNTS,
+  category_breakdown: COUNTS,
+  detector_breakdown: COUNTS,
+});
+
+export const DIFF_RESULT = record({
+  verdict_changed: BOOLEAN,
+  old_verdict: VERDICT,
+  new_verdict: VERDICT,
+  risk_delta: INTEGER,
+  old_risk_score: SCORE,
+  new_risk_score: SCORE,
+  new_findings: listOf(record(BRIEF_FINDING)),
+  removed_findings: listOf(record(BRIEF_FINDING)),
+  unchanged_findings: listOf(record(BRIEF_FINDING)),
+  old_scan_id: TEXT,
+  new_scan_id: TEXT,
+});

@@ -1,0 +1,68 @@
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer, type ServerResponse, STATUS_CODES } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import type { Duplex } from 'node:stream';
+import { InputError } from '../../core/input-error.js';
+import type { Host } from '../runtime/host.js';
+import { LOGGER, SETTINGS } from '../runtime/tokens.js';
+import { Authenticate } from '../services/authenticate.js';
+import { createApp } from './app.js';
+import { isLoopback } from './loopback.js';
+import { ROUTES } from './routes/all.js';
+
+export interface RunningServer {
+  /** Takes no more requests, and resolves once those under way have been answered. */
+  close(): Promise<void>;
+}
+
+/** What is not HTTP never reaches the routes, and still gets an answer of the usual shape. */
+function refuseMalformed(error: NodeJS.ErrnoException, socket: Duplex): void {
+  if (!socket.writable) return void socket.destroy();
+  const status = error.code === 'HPE_HEADER_OVERFLOW' ? 431 : error.code === 'ERR_HTTP_REQUEST_TIMEOUT' ? 408 : 400;
+  const head = [
+    `HTTP/1.1 ${status} ${STATUS_CODES[status]}`,
+    'Content-Type: application/json',
+    `X-Request-ID: ${randomUUID()}`,
+    'Connection: close',
+  ];
+  socket.end(`${head.join('\r\n')}\r\n\r\n${JSON.stringify({ detail: STATUS_CODES[status] })}`);
+}
+
+export async function startServer(host: Host): Promise<RunningServer> {
+  const { api } = host.resolve(SETTINGS);
+  const logger = host.resolve(LOGGER);
+  const handle = createApp(host, ROUTES).callback();
+  const underWay = new Map<ServerResponse, Promise<void>>();
+  const server = createServer((request, response) => {
+    if (!server.listening) response.setHeader('Connection', 'close');
+    underWay.set(
+      response,
+      handle(request, response).finally(() => underWay.delete(response)),
+    );
+  }).on('clientError', refuseMalformed);
+
+  await once(server.listen(api.port, api.host), 'listening').catch((error: NodeJS.ErrnoException) => {
+    const cause = error.code === 'EADDRINUSE' ? 'the port is in use' : error.message;
+    throw new InputError('invalid', `Cannot listen on ${api.host} port ${api.port}: ${cause}`);
+  });
+  if (!isLoopback(api.host) && (await host.resolve(Authenticate).isOpen())) {
+    logger.warn(
+      'THIS SERVER HAS NO KEYS AND IS NOT ON LOOPBACK: anyone who can reach it is its administrator. Run `svc keys create` or set SVC_API_KEYS',
+    );
+  }
+  const { address, family, port } = server.address() as AddressInfo;
+  logger.info('listening', { url: `http://${family === 'IPv6' ? `[${address}]` : address}:${port}` });
+
+  return {
+    async close() {
+      const closed = once(server.close(), 'close');
+      for (const response of underWay.keys()) if (!response.headersSent) response.setHeader('Connection', 'close');
+      // A client that stalls must not hold the shutdown up for ever.
+      const deadline = setTimeout(() => server.closeAllConnections(), api.shutdown_timeout * 1000);
+      await closed;
+      clearTimeout(deadline);
+      await Promise.all(underWay.values());
+    },
+  };
+}

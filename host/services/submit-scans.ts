@@ -1,0 +1,135 @@
+import { type Settings, skillLimits } from '../../config/schema.js';
+import type { Scan } from '../../core/findings/scan.js';
+import { InputError } from '../../core/input-error.js';
+import { discoverArchive } from '../../core/skill/discover.js';
+import { type SkillText, skillFromText } from '../../core/skill/from-text.js';
+import type { Skill } from '../../core/skill/skill.js';
+import { inject, Lifecycle, scoped } from '../runtime/injection.js';
+import { Pipeline } from '../runtime/pipeline.js';
+import { SETTINGS } from '../runtime/tokens.js';
+import { Metrics } from './metrics.js';
+import { RecordScans } from './record-scans.js';
+import { type ScanOptions, ScanSkill } from './scan-skill.js';
+
+export const MAX_SKILLS_A_REQUEST = 100;
+
+/** More scans wait than the queue holds. */
+export class Overloaded extends Error {}
+
+interface Choices {
+  readonly file_name: string;
+  readonly layers?: readonly string[];
+  readonly use_llm: boolean;
+  readonly use_urls: boolean;
+  readonly labels?: Readonly<Record<string, string>>;
+}
+
+interface Submission {
+  readonly choices: Choices;
+  /** What comes before a field's name in an error, such as `skills[3].` */
+  readonly prefix?: string;
+  load(): Promise<Skill>;
+}
+
+/** Scans what callers send. The skills of one request are all stored, or none is. */
+@scoped(Lifecycle.ContainerScoped)
+export class SubmitScans {
+  #queued = 0;
+
+  constructor(
+    @inject(SETTINGS) private readonly settings: Settings,
+    @inject(Pipeline) private readonly pipeline: Pipeline,
+    @inject(ScanSkill) private readonly scanSkill: ScanSkill,
+    @inject(RecordScans) private readonly recordScans: RecordScans,
+    @inject(Metrics) private readonly metrics: Metrics,
+  ) {}
+
+  async one(request: SkillText & Choices, keyId: string | null): Promise<Scan> {
+    const [scan] = await this.submit([this.ofText(request, 'content')] as const, keyId);
+    return scan;
+  }
+
+  batch(requests: readonly (SkillText & Choices)[], keyId: string | null): Promise<readonly Scan[]> {
+    return this.submit(
+      requests.map((request, index) => this.ofText(request, 'content', `skills[${index}].`)),
+      keyId,
+    );
+  }
+
+  versions(
+    request: Choices & Record<'old_content' | 'new_content', string>,
+    keyId: string | null,
+  ): Promise<readonly [Scan, Scan]> {
+    const version = (field: 'old_content' | 'new_content') =>
+      this.ofText({ ...request, files: [], content: request[field] }, field);
+    return this.submit([version('old_content'), version('new_content')] as const, keyId);
+  }
+
+  async archive(bytes: Uint8Array, choices: Choices, keyId: string | null): Promise<readonly Scan[]> {
+    const options = { limits: skillLimits(this.settings), exclude: [] };
+    const { sources, errors } = await this.queued(1, () => discoverArchive(bytes, choices.file_name, options));
+    if (errors[0]) throw errors[0];
+    if (sources.length > MAX_SKILLS_A_REQUEST) {
+      throw new InputError(
+        'too-large',
+        `The archive holds ${sources.length} skills, and one request takes ${MAX_SKILLS_A_REQUEST}`,
+      );
+    }
+    return this.submit(
+      sources.map((source) => ({ choices, load: () => source.load() })),
+      keyId,
+    );
+  }
+
+  private ofText(request: SkillText & Choices, field: string, prefix = ''): Submission {
+    return { choices: request, prefix, load: () => skillFromText(request, skillLimits(this.settings), prefix + field) };
+  }
+
+  private optionsOf({ choices: { layers, use_llm, use_urls }, prefix = '' }: Submission): ScanOptions {
+    const options = { layers, useLlm: use_llm, useUrls: use_urls };
+    try {
+      this.pipeline.plan(options);
+    } catch (error) {
+      throw error instanceof InputError ? new InputError(error.fault, `${prefix}layers: ${error.message}`) : error;
+    }
+    return options;
+  }
+
+  private submit<All extends readonly Submission[]>(submissions: All, key_id: string | null) {
+    return this.queued(submissions.length, async () => {
+      const ready = [];
+      for (const submission of submissions) {
+        ready.push({
+          options: this.optionsOf(submission),
+          skill: await submission.load(),
+          labels: submission.choices.labels ?? {},
+        });
+      }
+      const scans = await Promise.all(
+        ready.map(async ({ skill, options, labels }) => ({
+          ...(await this.scanSkill.run(skill, options)),
+          key_id,
+          labels,
+        })),
+      );
+      await this.recordScans.run(scans);
+      for (const scan of scans) this.metrics.scanned(scan);
+      return scans as { readonly [Index in keyof All]: Scan };
+    });
+  }
+
+  /** An idle server takes a request of any size, or a batch larger than the queue could never be served. */
+  private async queued<Value>(count: number, work: () => Promise<Value>): Promise<Value> {
+    if (this.#queued > 0 && this.#queued + count > this.settings.api.queue_size) {
+      throw new Overloaded('Too many scans are waiting. Try again shortly');
+    }
+    this.#queued += count;
+    this.metrics.queued.inc(count);
+    try {
+      return await work();
+    } finally {
+      this.#queued -= count;
+      this.metrics.queued.dec(count);
+    }
+  }
+}
