@@ -1,0 +1,40 @@
+import { existsSync } from 'node:fs';
+import { Command, Option } from 'clipanion';
+import { InputError } from '../../../core/input-error.js';
+import { jsonText } from '../../../core/reports/json-text.js';
+import { withStore } from '../database.js';
+import { EXIT } from '../exit-status.js';
+import { Output } from '../output.js';
+import { choice, SvcCommand } from './svc-command.js';
+
+function dayCount(value: string): number {
+  if (/^[1-9]\d{0,8}$/.test(value)) return Number(value);
+  throw new InputError('invalid', `--days takes a whole number from 1 to 999999999; not "${value}"`);
+}
+
+export class AnalyticsSummaryCommand extends SvcCommand {
+  static override paths = [['analytics', 'summary']];
+  static override usage = Command.Usage({
+    description: 'Sum up the stored scans',
+    examples: [['Chart the last week', '$0 analytics summary --days 7']],
+  });
+
+  days = Option.String('--days', { description: 'Count only the last N days (default: all)' });
+  format = Option.String('--format', 'text', { description: 'text (default) or json' });
+
+  protected async run(): Promise<number> {
+    const format = choice('--format', this.format, ['text', 'json']);
+    const days = this.days === undefined ? undefined : dayCount(this.days);
+    const { Analytics } = await import('../../services/analytics.js');
+    const { analyticsReport } = await import('../../../core/reports/text/analytics.js');
+    const settings = await this.loadSettings([]);
+    // A database made here would start keeping every later scan.
+    if (!existsSync(settings.db.path)) {
+      throw new InputError('missing', `there is no database at ${settings.db.path}; "svc db init" starts one`);
+    }
+    const summary = await withStore(settings, (store) => new Analytics(store).summary(days));
+    const output = new Output();
+    await output.write(format === 'json' ? `${jsonText(summary, 2)}\n` : analyticsReport(summary, output.medium));
+    return EXIT.passed;
+  }
+}
