@@ -2,13 +2,24 @@ import { type BaseContext, Builtins, Cli, type Command } from 'clipanion';
 import { wantsColour } from '../../config/environment.js';
 import { InputError } from '../../core/input-error.js';
 import { VERSION } from '../../core/version.js';
+import { AnalyticsSummaryCommand } from './commands/analytics.js';
+import { DbBackupCommand, DbInitCommand, DbPruneCommand } from './commands/db.js';
 import { DiffCommand } from './commands/diff.js';
 import { PluginsCommand } from './commands/plugins.js';
 import { RulesCommand } from './commands/rules.js';
 import { ScanCommand } from './commands/scan.js';
 
 const COMMANDS = new Map(
-  [ScanCommand, DiffCommand, RulesCommand, PluginsCommand].map((command) => [command.paths.flat().join(' '), command]),
+  [
+    ScanCommand,
+    DiffCommand,
+    RulesCommand,
+    PluginsCommand,
+    DbInitCommand,
+    DbBackupCommand,
+    DbPruneCommand,
+    AnalyticsSummaryCommand,
+  ].map((command) => [command.paths.flat().join(' '), command]),
 );
 
 export const cli = Cli.from<BaseContext>([...COMMANDS.values(), Builtins.VersionCommand], {
@@ -26,14 +37,20 @@ const VALUE_NAMES: Readonly<Record<string, string>> = {
   '--exclude': 'GLOB',
   '--layers': 'A,B',
   '--format': 'FORMAT',
+  '--older-than': 'DAYS',
+  '--days': 'N',
 };
 const withValueName = (_: string, flag: string) => `${flag} ${VALUE_NAMES[flag] ?? ''}`.padEnd(17);
 
+/** The name of the command that these words begin with. It has one word or two. */
+const nameIn = ([first = '', second]: readonly string[]) => (COMMANDS.has(first) ? first : `${first} ${second}`);
+
 function overview(): string {
+  const width = Math.max(...[...COMMANDS.keys()].map(({ length }) => length)) + 2;
   const { bold } = cli.format();
   return [
     `svc ${VERSION} tells whether an AI-agent skill is safe to install.\n`,
-    ...[...COMMANDS].map(([name, { usage }]) => `  ${bold(`svc ${name.padEnd(9)}`)}${usage.description}`),
+    ...[...COMMANDS].map(([name, { usage }]) => `  ${bold(`svc ${name.padEnd(width)}`)}${usage.description}`),
     '\nStart with "svc scan ./some-skill". "svc COMMAND --help" has the flags and examples.\n',
   ].join('\n');
 }
@@ -41,9 +58,9 @@ function overview(): string {
 /** The help that these arguments ask for, if any. Unlike clipanion's, it is also given after other flags. */
 export function helpFor(argv: readonly string[]): string | undefined {
   const flags = argv.includes('--') ? argv.slice(0, argv.indexOf('--')) : argv;
-  const [first = 'help', second = ''] = argv;
+  const [first = 'help'] = argv;
   if (first !== 'help' && !flags.includes('--help') && !flags.includes('-h')) return undefined;
-  const command = COMMANDS.get(first) ?? COMMANDS.get(second);
+  const command = COMMANDS.get(nameIn(argv)) ?? COMMANDS.get(nameIn(argv.slice(1)));
   return command ? cli.usage(command, { detailed: true }).replace(OPTION, withValueName) : overview();
 }
 
@@ -52,11 +69,13 @@ export function parse(argv: string[]): Command {
   try {
     return cli.process(argv, {});
   } catch (error) {
-    const [name = ''] = argv;
+    const name = nameIn(argv);
+    const grouped = [...COMMANDS.keys()].some((known) => known.startsWith(`${argv[0]} `));
+    const typed = argv.slice(0, grouped ? 2 : 1).join(' ');
     const [reason] = (error as Error).message.split('\n');
     const advice = COMMANDS.has(name)
       ? `${reason} See "svc ${name} --help".`
-      : `"${name}" is not a command; use ${[...COMMANDS.keys()].join(', ')}`;
+      : `"${typed}" is not a command; use ${[...COMMANDS.keys()].join(', ')}`;
     throw new InputError('invalid', advice);
   }
 }
