@@ -4,6 +4,7 @@ export * from '../../core/findings/finding.js';
 export type * from '../../core/findings/scan.js';
 export { weightOf } from '../../core/findings/score.js';
 export * from '../../core/findings/verdict.js';
+export type * from '../../core/http-client.js';
 export * from '../../core/input-error.js';
 export { knownIndicator } from '../../core/intel/built-in.js';
 export type * from '../../core/intel/intelligence.js';

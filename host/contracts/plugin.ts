@@ -44,6 +44,8 @@ export interface Plugin<Options = PluginOptions> {
   readonly description?: string;
   /** A JSON Schema for its options. Without one it takes none. */
   readonly options?: Readonly<Record<string, unknown>>;
+  /** A section of the settings, such as `webhook`, whose values it gets beneath its options. Layers do not get them. */
+  readonly settings?: string;
   readonly layers?: readonly LayerProvider<Options>[];
   readonly importers?: readonly Provider<IntelImporter, Options>[];
   readonly exporters?: readonly Provider<Exporter, Options>[];

@@ -10,6 +10,7 @@ import { ThreadRunner } from './layer-runner.js';
 import { addsPlugins, loadPlugins } from './loader.js';
 import { createLogger } from './logger.js';
 import { PluginRegistry } from './plugin-registry.js';
+import { Providers } from './providers.js';
 import { INTELLIGENCE, LOGGER, OFFLINE_RUNNER, SETTINGS, STORE, type Token } from './tokens.js';
 import { WorkerPool } from './worker-pool.js';
 
@@ -55,12 +56,14 @@ export async function openHost(settings: Settings, options: HostOptions = {}): P
   const thisThread = new ThreadRunner(factory, settings.scan.layer_timeout);
   const pool = inProcess && !extended ? undefined : new WorkerPool(settings, threads, intelligence, logger);
 
+  const registry = new PluginRegistry(plugins, factory, settings.scan.layer_timeout, logger);
   const services = container
     .createChildContainer()
     .registerInstance(SETTINGS, settings)
     .registerInstance(LOGGER, logger)
     .registerInstance(INTELLIGENCE, intelligence)
-    .registerInstance(PluginRegistry, new PluginRegistry(plugins, factory, settings.scan.layer_timeout, logger))
+    .registerInstance(PluginRegistry, registry)
+    .registerInstance(Providers, new Providers(registry, settings, { logger, intelligence }))
     .registerInstance(ThreadRunner, thisThread)
     .registerInstance(OFFLINE_RUNNER, pool ?? thisThread);
   if (store) services.registerInstance(STORE, store);

@@ -76,7 +76,7 @@ export class PluginRegistry {
     }
   }
 
-  private providerOf(kind: ProviderKind, id: string): LoadedPlugin | undefined {
+  providerOf(kind: ProviderKind, id: string): LoadedPlugin | undefined {
     return this.loaded.findLast(({ manifest }) => manifest[kind]?.some((provider) => provider.id === id));
   }
 }

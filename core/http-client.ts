@@ -1,0 +1,33 @@
+export interface HttpRequest {
+  /** HTTP or HTTPS. */
+  readonly url: string;
+  /** Says that the operator configured this address, and that it came from no skill. */
+  readonly trusted: true;
+  /** GET unless given. */
+  readonly method?: 'GET' | 'POST';
+  /** They do not follow a redirect to another origin. */
+  readonly headers?: Readonly<Record<string, string>>;
+  readonly body?: string;
+  /** Seconds for the whole exchange. */
+  readonly timeout: number;
+  /** Of the body once decompressed. At 0 the body is not read. */
+  readonly maxBytes: number;
+  /** None is followed unless this is given: the redirect is then the response. */
+  readonly maxRedirects?: number;
+  readonly signal?: AbortSignal;
+}
+
+export interface HttpResponse {
+  /** After redirects. */
+  readonly url: string;
+  readonly status: number;
+  /** By their names in lower case. */
+  readonly headers: Readonly<Record<string, string>>;
+  readonly body: Uint8Array;
+}
+
+/** The way out to the network, with limits and the operator's proxy. */
+export interface HttpClient {
+  /** Resolves whatever the status is. An error names the cause and the host, never the path, which may hold a key. */
+  request(request: HttpRequest): Promise<HttpResponse>;
+}
