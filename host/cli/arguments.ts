@@ -5,9 +5,11 @@ import { VERSION } from '../../core/version.js';
 import { AnalyticsSummaryCommand } from './commands/analytics.js';
 import { DbBackupCommand, DbInitCommand, DbPruneCommand } from './commands/db.js';
 import { DiffCommand } from './commands/diff.js';
+import { KeysCreateCommand, KeysListCommand, KeysRevokeCommand } from './commands/keys.js';
 import { PluginsCommand } from './commands/plugins.js';
 import { RulesCommand } from './commands/rules.js';
 import { ScanCommand } from './commands/scan.js';
+import { ServeCommand } from './commands/serve.js';
 
 const COMMANDS = new Map(
   [
@@ -15,6 +17,10 @@ const COMMANDS = new Map(
     DiffCommand,
     RulesCommand,
     PluginsCommand,
+    ServeCommand,
+    KeysCreateCommand,
+    KeysListCommand,
+    KeysRevokeCommand,
     DbInitCommand,
     DbBackupCommand,
     DbPruneCommand,
@@ -39,6 +45,10 @@ const VALUE_NAMES: Readonly<Record<string, string>> = {
   '--format': 'FORMAT',
   '--older-than': 'DAYS',
   '--days': 'N',
+  '--host': 'ADDRESS',
+  '--port': 'PORT',
+  '--name': 'NAME',
+  '--role': 'ROLE',
 };
 const withValueName = (_: string, flag: string) => `${flag} ${VALUE_NAMES[flag] ?? ''}`.padEnd(17);
 
