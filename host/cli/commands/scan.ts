@@ -57,7 +57,7 @@ export class ScanCommand extends ScanningCommand {
     const found = await this.discover(this.targets, settings);
     for (const error of found.errors) warn(error);
     if (found.sources.length === 0) return EXIT.unusable;
-    return this.withHost(settings, { inProcess: found.sources.length === 1 }, (host) =>
+    return this.withScanHost(settings, this.targets, { inProcess: found.sources.length === 1 }, (host) =>
       this.scan({ format, failOn: settings.scan.fail_on, found, output, host }),
     );
   }
@@ -65,6 +65,8 @@ export class ScanCommand extends ScanningCommand {
   private async scan(run: Run): Promise<number> {
     const { failOn, found, output, host } = run;
     const { ScanSources } = await import('../../services/scan-sources.js');
+    const { RecordScans } = await import('../../services/record-scans.js');
+    const recordScans = host.resolve(RecordScans);
     const printer = await this.printer(run);
     const status = new ExitStatus(failOn);
     const progress = new ProgressBar(process.stderr, found.sources.length);
@@ -81,6 +83,7 @@ export class ScanCommand extends ScanningCommand {
           warn(outcome.failure);
           fail(outcome.failure);
         } else {
+          await recordScans.run([outcome.scan]);
           status.add(outcome.scan);
           this.warnIfUnexamined(outcome.scan);
           const text = printer.add(outcome);

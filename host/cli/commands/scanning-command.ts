@@ -3,9 +3,10 @@ import { SECTIONS, type Settings, skillLimits } from '../../../config/schema.js'
 import { type Scan, whyUnexamined } from '../../../core/findings/scan.js';
 import type { Basis } from '../../../core/reports/text/coverage.js';
 import type { Discovery } from '../../../core/skill/discover.js';
-import type { Host } from '../../runtime/host.js';
+import type { Host, HostOptions } from '../../runtime/host.js';
 import { INTELLIGENCE } from '../../runtime/tokens.js';
 import type { ScanOptions } from '../../services/scan-skill.js';
+import { withStore } from '../database.js';
 import { FAIL_ON } from '../exit-status.js';
 import { warn } from '../warn.js';
 import { choice, SvcCommand } from './svc-command.js';
@@ -33,6 +34,20 @@ export abstract class ScanningCommand extends SvcCommand {
   protected async discover(paths: readonly string[], settings: Settings): Promise<Discovery> {
     const { discover } = await import('../../../core/skill/discover.js');
     return discover(paths, { limits: skillLimits(settings), exclude: this.exclude, stdin: () => process.stdin });
+  }
+
+  /** A host with the database, if these targets may be scanned with one. */
+  protected async withScanHost<Value>(
+    settings: Settings,
+    targets: readonly string[],
+    options: HostOptions,
+    work: (host: Host) => Promise<Value>,
+  ): Promise<Value> {
+    const { databaseForScan } = await import('../../../config/database.js');
+    const { use, notice } = databaseForScan(settings, targets);
+    if (notice) warn(notice);
+    if (!use) return this.withHost(settings, options, work);
+    return withStore(settings, (store) => this.withHost(settings, { ...options, store }, work));
   }
 
   protected async basis(host: Host): Promise<Basis> {

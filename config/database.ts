@@ -1,0 +1,35 @@
+import { lstatSync, realpathSync } from 'node:fs';
+import { dirname, join, sep } from 'node:path';
+import { printable } from '../core/text/evidence.js';
+import { SECTIONS, type Settings } from './schema.js';
+import { defaultSettings } from './sources.js';
+
+export interface DatabaseChoice {
+  readonly use: boolean;
+  /** A line for stderr about a database that was found and not used. */
+  readonly notice?: string;
+}
+
+function liesInside(file: string, target: string): boolean {
+  try {
+    return join(realpathSync.native(dirname(file)), sep).startsWith(join(realpathSync.native(target), sep));
+  } catch {
+    // A target that cannot be reached is not scanned.
+    return false;
+  }
+}
+
+/** Whether a scan uses the database. One that a skill's author could have planted would choose its own signatures. */
+export function databaseForScan({ db: { path } }: Settings, targets: readonly string[]): DatabaseChoice {
+  const variable = SECTIONS.db.path.env;
+  if (process.env[variable] || path !== defaultSettings().db?.path) return { use: true };
+  const found = lstatSync(path, { throwIfNoEntry: false });
+  if (found === undefined) return { use: false };
+  const ignored = (reason: string) => ({
+    use: false,
+    notice: `Ignored ${printable(path)} because ${reason}. If you trust it, name it with ${variable}.`,
+  });
+  if (!found.isFile()) return ignored(found.isSymbolicLink() ? 'it is a link' : 'it is not a file');
+  const scanned = targets.some((target) => target !== '-' && liesInside(path, target));
+  return scanned ? ignored('it lies inside what is being scanned') : { use: true };
+}

@@ -1,0 +1,78 @@
+import { existsSync } from 'node:fs';
+import { Command, Option } from 'clipanion';
+import { InputError } from '../../../core/input-error.js';
+import type { Store } from '../../../core/store/store.js';
+import { printable } from '../../../core/text/evidence.js';
+import { withStore } from '../database.js';
+import { EXIT } from '../exit-status.js';
+import { Output } from '../output.js';
+import { SvcCommand } from './svc-command.js';
+
+const DAY_MS = 86_400_000;
+
+abstract class DbCommand extends SvcCommand {
+  /** An empty database made at a mistyped path would let a backup or a pruning seem to succeed. */
+  protected readonly creates: boolean = false;
+
+  /** Gives the line to print. */
+  protected abstract act(store: Store, path: string): Promise<string>;
+
+  protected async run(): Promise<number> {
+    const settings = await this.loadSettings([]);
+    const { path } = settings.db;
+    if (!this.creates && !existsSync(path)) {
+      throw new InputError('missing', `there is no database at ${path}; SVC_DB_PATH names another`);
+    }
+    const line = await withStore(settings, (store) => this.act(store, path));
+    await new Output().write(`${printable(line)}\n`);
+    return EXIT.passed;
+  }
+}
+
+export class DbInitCommand extends DbCommand {
+  static override paths = [['db', 'init']];
+  static override usage = Command.Usage({
+    description: 'Create the database, or bring it up to date',
+    examples: [['Keep the scans made from this folder', '$0 db init']],
+  });
+
+  protected override readonly creates = true;
+
+  protected async act(_: Store, path: string): Promise<string> {
+    return `The database ${path} is ready.`;
+  }
+}
+
+export class DbBackupCommand extends DbCommand {
+  static override paths = [['db', 'backup']];
+  static override usage = Command.Usage({
+    description: 'Copy the database to a new file, even while it is in use',
+    examples: [['Take a backup', '$0 db backup monday.db']],
+  });
+
+  file = Option.String({ name: 'file' });
+
+  protected async act(store: Store, path: string): Promise<string> {
+    await store.backup(this.file);
+    return `Copied ${path} to ${this.file}.`;
+  }
+}
+
+export class DbPruneCommand extends DbCommand {
+  static override paths = [['db', 'prune']];
+  static override usage = Command.Usage({
+    description: 'Delete old scans; the analytics keep counting them',
+    examples: [['Keep the last 90 days', '$0 db prune --older-than 90']],
+  });
+
+  days = Option.String('--older-than', { required: true, description: 'Delete scans made more than this long ago' });
+
+  protected async act(store: Store): Promise<string> {
+    if (!/^\d{1,6}$/.test(this.days)) {
+      throw new InputError('invalid', `--older-than takes a whole number of days, up to 999999; not "${this.days}"`);
+    }
+    const before = Date.now() - Number(this.days) * DAY_MS;
+    const count = await store.scans.prune(before);
+    return `Deleted ${count} ${count === 1 ? 'scan' : 'scans'} made before ${new Date(before).toISOString()}.`;
+  }
+}
