@@ -29,6 +29,8 @@ export interface ScanFilter {
   readonly labels?: Readonly<Record<string, string>>;
 }
 
+/** With more matches than this, walking the newest scans fills a page sooner than sorting the matches does. */
+const FEW_MATCHES = 20_000;
 const PRUNED_AT_ONCE = 2000;
 /** Long enough for a writer in another process to get its turn. */
 const PRUNING_PAUSE_MS = 25;
@@ -36,12 +38,24 @@ const PRUNING_PAUSE_MS = 25;
 const labelColumns = (labels: ScanOrigin['labels']) =>
   Object.entries(labels).map(([name, value]) => ({ name: toColumn(name), value: toColumn(value) }));
 
-function matching(db: Knex, filter: ScanFilter): Knex.QueryBuilder {
+function matching(db: Knex, filter: ScanFilter, newestFirst = false): Knex.QueryBuilder {
   const { verdict, min_risk_score, content_hash, key_id, labels = {} } = filter;
   const query = db('scans').where(equalTo({ verdict, content_hash, key_id }));
   if (min_risk_score) query.where('risk_score', '>=', min_risk_score);
-  for (const label of labelColumns(labels)) query.whereIn('added', db('scan_labels').where(label).select('scan'));
+  for (const label of labelColumns(labels)) {
+    const labelled = db('scan_labels').where(label).select('scan');
+    if (newestFirst) query.whereExists(labelled.where('scan', db.ref('added')));
+    else query.whereIn('added', labelled);
+  }
   return query;
+}
+
+/** One label alone is counted in its own index. */
+function countMatching(db: Knex, filter: ScanFilter): Promise<number> {
+  const { verdict, min_risk_score, content_hash, key_id, labels = {} } = filter;
+  const [label, another] = labelColumns(labels);
+  const alone = label && [another, verdict, min_risk_score, content_hash, key_id].every((one) => one === undefined);
+  return countOf(alone ? db('scan_labels').where(label) : matching(db, filter));
 }
 
 export class ScanRepository {
@@ -76,9 +90,9 @@ export class ScanRepository {
   /** Newest first. */
   list(query: ScanFilter & Paging): Promise<Page<ScanRow>> {
     return this.database.read(async (db) => {
-      const total = await countOf(matching(db, query));
+      const total = await countMatching(db, query);
       if (query.offset >= total) return { total, rows: [] };
-      const rows: ScanColumns[] = await matching(db, query)
+      const rows: ScanColumns[] = await matching(db, query, total > FEW_MATCHES)
         .orderBy('created_at', 'desc')
         .orderBy('added', 'desc')
         .limit(query.limit)

@@ -114,6 +114,15 @@ describe('scans', () => {
     expect(await found({ labels: { x: '1', y: '2' } })).toBe('2ba');
   });
 
+  it('pages a label that very many scans have', async () => {
+    const { scans } = (await fresh()).store;
+    const many = Array.from({ length: 20_001 }, (_, n) => scanWith({ scan_id: `${n}`, created_at: n, findings: [] }));
+    await scans.save(many, { key_id: null, labels: { x: '1' } });
+    await scans.save([scanWith({ created_at: 30_000 })], { key_id: null, labels: { x: '2' } });
+    const page = await scans.list({ limit: 1, offset: 0, labels: { x: '1' } });
+    expect(page).toMatchObject({ total: 20_001, rows: [{ scan_id: '20000' }] });
+  });
+
   it('stores none of a batch that fails', async () => {
     const { scans } = (await fresh()).store;
     const batch = Array.from({ length: 501 }, (_, n) => scanWith({ scan_id: `${n % 500}` }));
