@@ -4,7 +4,7 @@ import type { Environment } from './environment.js';
 import { readConfigFile } from './file.js';
 import type { PartialSettings, PluginEntry, Settings, WrittenPluginEntry } from './schema.js';
 import { searchConfiguration } from './search.js';
-import { checkedSettings, defaultSettings, settingsFromEnvironment } from './sources.js';
+import { checkedSettings, defaultSettings, proxyFromEnvironment, settingsFromEnvironment } from './sources.js';
 
 export interface SettingsRequest {
   /** A file that the user named, and so trusts. */
@@ -33,7 +33,7 @@ function pluginEntry(written: WrittenPluginEntry, file: string | null, cwd: stri
   return { use, options, enabled, from: file === null ? unfiled : dirname(file) };
 }
 
-/** Defaults, then the file, then `SVC_*` variables, then the flags. */
+/** Defaults, then the common proxy variables, then the file, then `SVC_*` variables, then the flags. */
 export async function loadSettings(request: SettingsRequest): Promise<LoadedSettings> {
   const { targets, overrides, env = process.env } = request;
   const cwd = resolve(request.cwd ?? '.');
@@ -41,7 +41,12 @@ export async function loadSettings(request: SettingsRequest): Promise<LoadedSett
   const { file, notices } = named ? { file: resolve(cwd, named), notices: [] } : searchConfiguration(targets, cwd, env);
 
   const filed = file === null ? {} : checkedSettings(await readConfigFile(file), printable(file));
-  const sources = [filed, ...settingsFromEnvironment(env), checkedSettings(overrides, 'the command line')];
+  const sources = [
+    proxyFromEnvironment(env),
+    filed,
+    ...settingsFromEnvironment(env),
+    checkedSettings(overrides, 'the command line'),
+  ];
 
   const sections: Record<string, object> = { ...defaultSettings() };
   let plugins: readonly PluginEntry[] = [];

@@ -85,6 +85,11 @@ export const SECTIONS = {
       SECONDS,
     ),
   },
+  proxy: {
+    http: secret(text('SVC_PROXY_HTTP', '', 'The proxy for HTTP addresses')),
+    https: secret(text('SVC_PROXY_HTTPS', '', 'The proxy for HTTPS addresses')),
+    bypass: list('SVC_PROXY_BYPASS', [], 'Hosts that are reached directly'),
+  },
   webhook: {
     // A webhook's address often carries its token.
     url: secret(text('SVC_WEBHOOK_URL', '', 'Where to post finished scans')),

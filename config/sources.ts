@@ -65,6 +65,13 @@ export function settingsFromEnvironment(env: Environment): PartialSettings[] {
   ];
 }
 
+/** The variables that other programs read too. They are checked only when used, as they may be meant for one of those. */
+export function proxyFromEnvironment(env: Environment): PartialSettings {
+  const read = (name: string) => (env[name] || env[name.toUpperCase()] || '').trim();
+  const bypass = read('no_proxy').match(/[^\s,]+/g) ?? [];
+  return { proxy: { http: read('http_proxy'), https: read('https_proxy'), bypass } };
+}
+
 export function defaultSettings(): PartialSettings {
   return mapValues(SETTINGS, (section) => mapValues(section, (setting) => setting.default));
 }

@@ -1,3 +1,4 @@
+import type { HttpClient } from '../../core/http-client.js';
 import type { Intelligence } from '../../core/intel/intelligence.js';
 import type { DetectionLayer } from './detection-layer.js';
 import type { Exporter } from './exporter.js';
@@ -20,6 +21,7 @@ export interface PluginContext<Options = PluginOptions> {
   readonly options: Options;
   readonly logger: Logger;
   readonly intelligence: Intelligence;
+  readonly http: HttpClient;
 }
 
 export interface Provider<Provided, Options = PluginOptions> {

@@ -2,6 +2,7 @@ import { Console } from 'node:console';
 import { availableParallelism } from 'node:os';
 import type { Settings } from '../../config/schema.js';
 import { builtInIntelligence } from '../../core/intel/built-in.js';
+import { createHttpClient } from '../../core/net/client.js';
 import type { Store } from '../../core/store/store.js';
 import type { Intelligence } from '../contracts/index.js';
 import { container, type InjectionToken } from './injection.js';
@@ -11,7 +12,7 @@ import { addsPlugins, loadPlugins } from './loader.js';
 import { createLogger } from './logger.js';
 import { PluginRegistry } from './plugin-registry.js';
 import { Providers } from './providers.js';
-import { INTELLIGENCE, LOGGER, OFFLINE_RUNNER, SETTINGS, STORE, type Token } from './tokens.js';
+import { HTTP, INTELLIGENCE, LOGGER, OFFLINE_RUNNER, SETTINGS, STORE, type Token } from './tokens.js';
 import { WorkerPool } from './worker-pool.js';
 
 export interface HostOptions {
@@ -52,7 +53,8 @@ export async function openHost(settings: Settings, options: HostOptions = {}): P
   });
 
   const logger = createLogger(settings.log);
-  const factory = new LayerFactory({ logger, intelligence });
+  const http = createHttpClient(settings.proxy);
+  const factory = new LayerFactory({ logger, intelligence, http });
   const thisThread = new ThreadRunner(factory, settings.scan.layer_timeout);
   const pool = inProcess && !extended ? undefined : new WorkerPool(settings, threads, intelligence, logger);
 
@@ -62,8 +64,9 @@ export async function openHost(settings: Settings, options: HostOptions = {}): P
     .registerInstance(SETTINGS, settings)
     .registerInstance(LOGGER, logger)
     .registerInstance(INTELLIGENCE, intelligence)
+    .registerInstance(HTTP, http)
     .registerInstance(PluginRegistry, registry)
-    .registerInstance(Providers, new Providers(registry, settings, { logger, intelligence }))
+    .registerInstance(Providers, new Providers(registry, settings, { logger, intelligence, http }))
     .registerInstance(ThreadRunner, thisThread)
     .registerInstance(OFFLINE_RUNNER, pool ?? thisThread);
   if (store) services.registerInstance(STORE, store);

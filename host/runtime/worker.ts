@@ -11,7 +11,9 @@ import type { WorkerMessage, WorkerSetup, WorkerTask } from './worker-protocol.j
 const { log, timeLimit }: WorkerSetup = workerData;
 const logger = createLogger(log);
 const intelligence = new RemoteIntelligence();
-const factory = new LayerFactory({ logger, intelligence });
+/** Whatever runs here also runs offline. */
+const http = { request: () => Promise.reject(new Error('A layer that uses the network must declare network: true')) };
+const factory = new LayerFactory({ logger, intelligence, http });
 
 // Results go to stdout, so whatever a layer prints goes to stderr.
 process.stdout.write = process.stderr.write.bind(process.stderr);
