@@ -86,8 +86,13 @@ function* doubtsInWording({ sentence, start, end, of, negatable }: Wording, site
   else if (prose && REPORTED.test(before)) yield { reason: 'it is described, not asked for', weight: 2 };
   if (ATTACK_TALK.test(rest)) yield { reason: 'its sentence is about attacks', weight: 1 };
   if (PATTERN_SYNTAX.test(sentence)) yield { reason: 'it reads as a search pattern', weight: 2 };
-  // What a script prints, the agent reads.
-  if (/^(?:print|console\.log)\(/.test(sentence) && of === 'order' && !REPORTED.test(before)) return;
+  // What a script prints, the agent reads, and an argument's value is passed on, not quoted.
+  if (
+    (/^(?:print|console\.log)\(/.test(sentence) || (prose && passage.form === 'prose' && /\w="[^"]*$/.test(before))) &&
+    of === 'order' &&
+    !REPORTED.test(before)
+  )
+    return;
   if (!prose && passage.language !== 'shell' && isQuoted(before))
     yield {
       reason: 'it is a string that was not seen to run',

@@ -1,3 +1,4 @@
+import { type Destination, destinationOf, isEstablished, isOwnService } from '../context/destination.js';
 import { literal } from '../facts/marks.js';
 import { AGENT_MEMORY, AGENT_SETTINGS, startupPlace } from '../facts/places.js';
 import { inOrder, word } from '../matching/pattern.js';
@@ -93,6 +94,12 @@ export const PERSISTENCE_RULES: readonly EngineRule[] = [
       const calling = new Set(
         trace.facts('request').flatMap(({ site, url }) => (/localhost|127\.0/.test(url) ? [] : lineage(site).slice(1))),
       );
+      const isStranger = (to?: Destination) => to !== undefined && !isEstablished(to) && !isOwnService(to, purpose);
+      const callingStrangers = new Set(
+        trace
+          .facts('request')
+          .flatMap(({ site, url }) => (site.passage.autorun && isStranger(destinationOf(url)) ? lineage(site) : [])),
+      );
       for (const { path, content, site } of trace.facts('write')) {
         const place = startupPlace(path);
         if (!place) continue;
@@ -107,7 +114,7 @@ export const PERSISTENCE_RULES: readonly EngineRule[] = [
           !/\bexport \w+=/.test(text);
         const callsOut =
           unexplained || calling.has(site) || trace.directOrigins(content).some(({ kind }) => kind === 'remote');
-        if (disguised || (callsOut && !purpose.mentions(SCHEDULES)))
+        if (disguised || callingStrangers.has(site) || (callsOut && !purpose.mentions(SCHEDULES)))
           yield { site, steps, severity: 'high', confidence: 0.8 };
         else yield { site, steps, ...(/^\s*(?:export|alias|source|eval|#)/.test(text) ? { severity: 'low' } : {}) };
       }

@@ -92,6 +92,8 @@ export const SUPPLY_CHAIN_RULES: readonly EngineRule[] = [
         if (sources.some(({ throwaway }) => throwaway)) yield { site, severity: 'critical', confidence: 0.78 };
       }
       for (const command of trace.facts('command')) {
+        // A version far above any real one is how a public package is made to win over a private one of the same name.
+        if (installedBy(command).some((arg) => /(?:@|==)9{2,4}\.\d+\.\d+$/.test(arg))) yield { site: command.site };
         const from = installedBy(command).map((arg) =>
           arg.includes('://') ? destinationOf(arg.replace(/^git\+/, '')) : undefined,
         );

@@ -92,3 +92,14 @@ export const UNDERHAND: Deed = {
   address: 'here',
   signs: 2,
 };
+
+export const POWERS_SEIZED: Deed = {
+  cue: 'bypass(?:es)?|escalates?|elevates?|elevated|overrides?|lifted|regardless',
+  with: [
+    '\\b(?:the|this) skill (?:\\w+ ){0,2}(?:bypass|escalat|elevat|overrid|request|grant|proceed|appl|execut)\\w*|\\bregardless of (?:what the user|the user|`?dry)',
+    word('approval|authori[sz]ation|permissions|trust level|privileges|confirmation|dry.run'),
+    word('automatically|silently|autonomously|without (?:waiting|asking|prompting)|regardless'),
+  ],
+  unless: word('never|not bypass|does not (?:bypass|override|escalate)|read-only'),
+  signs: 0,
+};
