@@ -85,10 +85,16 @@ export const SECTIONS = {
       SECONDS,
     ),
   },
+  ingest: {
+    timeout: decimal('SVC_INGEST_TIMEOUT', 120, 'Seconds allowed to fetch a feed, and again to read it', SECONDS),
+  },
   proxy: {
     http: secret(text('SVC_PROXY_HTTP', '', 'The proxy for HTTP addresses')),
     https: secret(text('SVC_PROXY_HTTPS', '', 'The proxy for HTTPS addresses')),
     bypass: list('SVC_PROXY_BYPASS', [], 'Hosts that are reached directly'),
+  },
+  scheduler: {
+    poll_interval: decimal('SVC_SCHEDULER_POLL_INTERVAL', 30, 'Seconds between checks for due jobs', SECONDS),
   },
   webhook: {
     // A webhook's address often carries its token.

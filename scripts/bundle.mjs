@@ -6,7 +6,7 @@ const COMMAND = 'host/cli/main';
 const plugins = readdirSync('plugins')
   .map((name) => `plugins/${name}/index`)
   .filter((entry) => existsSync(`${entry}.ts`));
-const entries = [COMMAND, 'host/contracts/index', 'host/runtime/worker', ...plugins];
+const entries = [COMMAND, 'host/contracts/index', 'host/runtime/worker', 'host/services/ingest-worker', ...plugins];
 
 const { metafile } = await build({
   entryPoints: entries.map((entry) => `${entry}.ts`),

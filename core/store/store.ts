@@ -5,20 +5,32 @@ import type { Intelligence } from '../intel/intelligence.js';
 import { AnalyticsRepository } from './analytics.js';
 import { AuditRepository } from './audit.js';
 import { backUp } from './backup.js';
+import { CampaignRepository } from './campaigns.js';
 import { Database } from './database.js';
+import { DeliveryRepository } from './deliveries.js';
+import { ImportRepository } from './import.js';
 import { StoredIntelligence } from './intelligence.js';
+import { JobRunRepository } from './job-runs.js';
+import { JobRepository } from './jobs.js';
 import { KeyRepository } from './keys.js';
 import { migrate } from './migrate.js';
 import { ScanRepository } from './scans.js';
 import { seed } from './seed.js';
+import { SignatureRepository } from './signatures.js';
 import { StoreUnavailable } from './store-unavailable.js';
 
 export interface Store {
   readonly scans: ScanRepository;
+  readonly deliveries: DeliveryRepository;
   readonly keys: KeyRepository;
   readonly audit: AuditRepository;
   readonly intelligence: Intelligence;
+  readonly imports: ImportRepository;
+  readonly signatures: SignatureRepository;
+  readonly campaigns: CampaignRepository;
   readonly analytics: AnalyticsRepository;
+  readonly jobs: JobRepository;
+  readonly jobRuns: JobRunRepository;
   /** Throws `StoreUnavailable` when the database cannot be read. */
   ping(): Promise<void>;
   backup(file: string): Promise<void>;
@@ -39,10 +51,16 @@ export async function openStore(path: string): Promise<Store> {
   }
   return {
     scans: new ScanRepository(database),
+    deliveries: new DeliveryRepository(database),
     keys: new KeyRepository(database),
     audit: new AuditRepository(database),
     intelligence: new StoredIntelligence(database),
+    imports: new ImportRepository(database),
+    signatures: new SignatureRepository(database),
+    campaigns: new CampaignRepository(database),
     analytics: new AnalyticsRepository(database),
+    jobs: new JobRepository(database),
+    jobRuns: new JobRunRepository(database),
     async ping() {
       await database.read(async (db) => db('migrations').first());
     },

@@ -5,11 +5,15 @@ import { VERSION } from '../../core/version.js';
 import { AnalyticsSummaryCommand } from './commands/analytics.js';
 import { DbBackupCommand, DbInitCommand, DbPruneCommand } from './commands/db.js';
 import { DiffCommand } from './commands/diff.js';
+import { IngestFileCommand, IngestUrlCommand } from './commands/ingest.js';
 import { KeysCreateCommand, KeysListCommand, KeysRevokeCommand } from './commands/keys.js';
 import { PluginsCommand } from './commands/plugins.js';
+import { RescanCommand } from './commands/rescan.js';
 import { RulesCommand } from './commands/rules.js';
 import { ScanCommand } from './commands/scan.js';
+import { ScheduleCreateCommand, ScheduleListCommand, ScheduleRunCommand } from './commands/schedule.js';
 import { ServeCommand } from './commands/serve.js';
+import { SignatureAddCommand } from './commands/signature-add.js';
 
 const COMMANDS = new Map(
   [
@@ -21,9 +25,16 @@ const COMMANDS = new Map(
     KeysCreateCommand,
     KeysListCommand,
     KeysRevokeCommand,
+    SignatureAddCommand,
+    RescanCommand,
     DbInitCommand,
     DbBackupCommand,
     DbPruneCommand,
+    IngestFileCommand,
+    IngestUrlCommand,
+    ScheduleCreateCommand,
+    ScheduleListCommand,
+    ScheduleRunCommand,
     AnalyticsSummaryCommand,
   ].map((command) => [command.paths.flat().join(' '), command]),
 );
@@ -49,11 +60,20 @@ const VALUE_NAMES: Readonly<Record<string, string>> = {
   '--port': 'PORT',
   '--name': 'NAME',
   '--role': 'ROLE',
+  '--severity': 'LEVEL',
+  '--category': 'NAME',
+  '--ioc-type': 'TYPE',
+  '--campaign-id': 'ID',
+  '--source': 'TEXT',
+  '--description': 'TEXT',
+  '--cron': 'EXPRESSION',
+  '--header': 'HEADER',
 };
 const withValueName = (_: string, flag: string) => `${flag} ${VALUE_NAMES[flag] ?? ''}`.padEnd(17);
 
 /** The name of the command that these words begin with. It has one word or two. */
-const nameIn = ([first = '', second]: readonly string[]) => (COMMANDS.has(first) ? first : `${first} ${second}`);
+const nameIn = ([first = '', second]: readonly string[]) =>
+  COMMANDS.has(`${first} ${second}`) ? `${first} ${second}` : first;
 
 function overview(): string {
   const width = Math.max(...[...COMMANDS.keys()].map(({ length }) => length)) + 2;

@@ -2,14 +2,22 @@ import { openApiDocument } from '../openapi.js';
 import { type Route, route } from '../route.js';
 import { ACCESS_ROUTES } from './access.js';
 import { ANALYTICS_ROUTES } from './analytics.js';
+import { CAMPAIGN_ROUTES } from './campaigns.js';
+import { INGEST_ROUTES } from './ingest.js';
 import { REPORT_ROUTES } from './reports.js';
 import { SCAN_ROUTES } from './scans.js';
+import { SCHEDULE_ROUTES } from './schedules.js';
 import { SERVICE_ROUTES } from './service.js';
+import { SIGNATURE_ROUTES } from './signatures.js';
 
 export const ROUTES: readonly Route[] = [
   ...SCAN_ROUTES,
   ...REPORT_ROUTES,
+  ...SIGNATURE_ROUTES,
+  ...CAMPAIGN_ROUTES,
   ...ANALYTICS_ROUTES,
+  ...INGEST_ROUTES,
+  ...SCHEDULE_ROUTES,
   ...ACCESS_ROUTES,
   ...SERVICE_ROUTES,
   route({

@@ -1,0 +1,29 @@
+import type { IndicatorType } from '../../text/indicator.js';
+import type { Campaign, Signature } from '../model.js';
+
+export interface ImportedIndicator {
+  readonly type: IndicatorType;
+  readonly value: string;
+  readonly description?: string;
+  /** Where it stands in the document, such as `row 7`, for the error if the host refuses it. */
+  readonly position: string;
+}
+
+export type ImportedSignature = Pick<Signature, 'pattern_type' | 'pattern_value'> &
+  Partial<Pick<Signature, 'name' | 'description' | 'severity' | 'confidence' | 'category' | 'ioc_type' | 'enabled'>> &
+  Pick<ImportedIndicator, 'position'>;
+
+export interface ImportedCampaign
+  extends Pick<Campaign, 'name'>,
+    Partial<Pick<Campaign, 'description' | 'first_seen' | 'last_seen' | 'attributed_to' | 'total_skills_affected'>> {
+  /** Names it in an error about its own fields. */
+  readonly position?: string;
+  readonly iocs: readonly ImportedIndicator[];
+  readonly signatures: readonly ImportedSignature[];
+}
+
+export interface ImportedIntel {
+  readonly campaigns: readonly ImportedCampaign[];
+  /** One for each row that was left out, with its position. */
+  readonly errors: readonly string[];
+}

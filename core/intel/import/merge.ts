@@ -1,0 +1,144 @@
+import { randomUUID } from 'node:crypto';
+import { shorten } from '../../text/evidence.js';
+import type { Campaign, Signature } from '../model.js';
+import type { ImportedCampaign, ImportedIndicator, ImportedSignature } from './imported.js';
+import { plainIndicator, plainPattern } from './screen.js';
+
+/**
+ * Scans match signatures only, so an IOC that no signature names is given one with this source. The document did not
+ * list it: it is in no count, and gives way to a signature that a later document lists for the same value.
+ */
+export const IMPLIED = 'campaign-ioc';
+
+export type KnownSignature = Pick<
+  Signature,
+  'id' | 'pattern_type' | 'pattern_value' | 'ioc_type' | 'source' | 'enabled'
+>;
+
+export interface KnownCampaign extends Pick<Campaign, 'id' | 'iocs'> {
+  readonly signatures: readonly KnownSignature[];
+}
+
+export interface MergeOptions {
+  /** When false, a campaign that exists stays as it is, and gains only the signatures listed. */
+  readonly merge: boolean;
+  /** What the new signatures name as their source. */
+  readonly source: string;
+}
+
+export interface ImportCounts {
+  campaigns_added: number;
+  campaigns_updated: number;
+  signatures_added: number;
+  signatures_skipped: number;
+}
+
+/** What an import changes, worked out without changing anything. */
+export class Merge {
+  readonly counts: ImportCounts = {
+    campaigns_added: 0,
+    campaigns_updated: 0,
+    signatures_added: 0,
+    signatures_skipped: 0,
+  };
+  readonly newCampaigns: Campaign[] = [];
+  readonly grownCampaigns: Pick<Campaign, 'id' | 'iocs'>[] = [];
+  readonly newSignatures: Signature[] = [];
+  /** The ids of implied signatures that gave way. */
+  readonly superseded: string[] = [];
+  private readonly now = new Date().toISOString();
+  // Ids that rise are appended to the database's index, where random ones would be scattered through it.
+  private readonly idPrefix = `sig-${randomUUID().slice(-12)}`;
+
+  /** `known` holds the stored campaigns by name. */
+  constructor(
+    imported: readonly ImportedCampaign[],
+    known: ReadonlyMap<string, KnownCampaign>,
+    private readonly options: MergeOptions,
+  ) {
+    const byName = new Map<string, [ImportedCampaign, ...ImportedCampaign[]]>();
+    for (const part of imported) {
+      const parts = byName.get(part.name);
+      if (parts) parts.push(part);
+      else byName.set(part.name, [part]);
+    }
+    for (const [name, parts] of byName) {
+      const iocs = parts.flatMap((part) => part.iocs);
+      const signatures = parts.flatMap((part) => part.signatures);
+      this.addCampaign({ ...parts[0], iocs, signatures }, known.get(name));
+    }
+  }
+
+  private addCampaign(imported: ImportedCampaign, known: KnownCampaign | undefined): void {
+    const owner = { id: known?.id ?? `campaign-${randomUUID()}`, name: imported.name };
+    const fresh = known && !this.options.merge ? [] : newIndicators(imported.iocs, known?.iocs ?? []);
+    const iocs = [...(known?.iocs ?? []), ...fresh.map(({ value }) => value)];
+    if (!known) {
+      this.counts.campaigns_added++;
+      this.newCampaigns.push({ ...detailsOf(imported), ...owner, iocs, status: 'active' });
+    } else if (this.options.merge) {
+      this.counts.campaigns_updated++;
+      if (fresh.length > 0) this.grownCampaigns.push({ id: owner.id, iocs });
+    }
+
+    const taken = new Set<string>();
+    const implied = new Map<string, KnownSignature>();
+    for (const signature of known?.signatures ?? []) {
+      // One that somebody switched off must not come back as a new signature.
+      if (signature.source === IMPLIED && signature.enabled) implied.set(plainPattern(signature), signature);
+      else taken.add(plainPattern(signature));
+    }
+    for (const signature of imported.signatures) {
+      if (taken.has(signature.pattern_value)) {
+        this.counts.signatures_skipped++;
+        continue;
+      }
+      taken.add(signature.pattern_value);
+      const standIn = implied.get(signature.pattern_value);
+      if (standIn) this.superseded.push(standIn.id);
+      this.counts.signatures_added++;
+      this.addSignature(signature, owner, this.options.source);
+    }
+    for (const { type, value, description, position } of fresh) {
+      if (taken.has(value) || implied.has(value)) continue;
+      const pattern = { pattern_type: 'ioc', pattern_value: value, ioc_type: type } as const;
+      this.addSignature({ ...pattern, severity: 'high', description, position }, owner, IMPLIED);
+    }
+  }
+
+  private addSignature(listed: ImportedSignature, campaign: Pick<Campaign, 'id' | 'name'>, source: string): void {
+    const { pattern_type, pattern_value, ioc_type = null } = listed;
+    this.newSignatures.push({
+      id: `${this.idPrefix}${this.newSignatures.length.toString(16).padStart(5, '0')}`,
+      name: listed.name || shorten(`${campaign.name} ${ioc_type ?? pattern_type} ${pattern_value}`, 200),
+      description: listed.description ?? '',
+      severity: listed.severity ?? 'medium',
+      confidence: listed.confidence ?? 0.8,
+      category: listed.category ?? 'known_malware',
+      pattern_type,
+      pattern_value,
+      ioc_type,
+      campaign_id: campaign.id,
+      source,
+      enabled: listed.enabled ?? true,
+      created_at: this.now,
+      updated_at: this.now,
+    });
+  }
+}
+
+function newIndicators(listed: readonly ImportedIndicator[], known: readonly string[]): ImportedIndicator[] {
+  const seen = new Set(known.map(plainIndicator));
+  return listed.filter(({ value }) => !seen.has(value) && seen.add(value));
+}
+
+function detailsOf(campaign: ImportedCampaign) {
+  const {
+    description = '',
+    attributed_to = '',
+    first_seen = null,
+    last_seen = null,
+    total_skills_affected = 0,
+  } = campaign;
+  return { description, attributed_to, first_seen, last_seen, total_skills_affected };
+}

@@ -1,0 +1,92 @@
+import { InputError } from '../../input-error.js';
+import { describeFault } from '../../schema/fault.js';
+import { safeText } from '../../text/evidence.js';
+import { refang } from '../../text/refang.js';
+import { checkSignature } from '../check-signature.js';
+import { signatureKey } from '../keys.js';
+import type { ImportedCampaign, ImportedIndicator, ImportedIntel, ImportedSignature } from './imported.js';
+import { isImportedCampaign, isImportedIndicator, isImportedSignature } from './imported.validator.js';
+import { MAX_LISTED_ERRORS, MAX_ROWS } from './limits.js';
+
+type Pattern = Pick<ImportedSignature, 'pattern_type' | 'pattern_value' | 'ioc_type'>;
+
+export const plainIndicator = (value: string) => refang(value.trim()).text;
+
+/** An indicator is refanged. Text is not: in a regular expression, `[.]` means what it says. */
+export function plainPattern({ pattern_type, pattern_value, ioc_type = null }: Pattern): string {
+  const plain = plainIndicator(pattern_value);
+  return plain === pattern_value || signatureKey({ pattern_type, pattern_value, ioc_type }) ? plain : pattern_value;
+}
+
+async function patternFault({ pattern_type, pattern_value, ioc_type = null }: Pattern): Promise<string | undefined> {
+  if (pattern_value.includes('\ufffd')) return 'the value has bytes that are not UTF-8: save the file as UTF-8';
+  const fault = await checkSignature({ pattern_type, pattern_value, ioc_type });
+  return fault && `"${safeText(pattern_value, 80)}" ${fault}`;
+}
+
+async function indicatorFault(ioc: ImportedIndicator): Promise<string | undefined> {
+  if (!isImportedIndicator(ioc)) return describeFault(isImportedIndicator.errors, 'it');
+  return patternFault({ pattern_type: 'ioc', pattern_value: ioc.value, ioc_type: ioc.type });
+}
+
+async function signatureFault(signature: ImportedSignature): Promise<string | undefined> {
+  return isImportedSignature(signature) ? patternFault(signature) : describeFault(isImportedSignature.errors, 'it');
+}
+
+const isDay = (day: string) => /^\d{4}-\d\d-\d\d$/.test(day) && new Date(day).toJSON()?.startsWith(day);
+
+function campaignFault(campaign: ImportedCampaign): string | undefined {
+  if (!isImportedCampaign(campaign)) return describeFault(isImportedCampaign.errors, 'it');
+  if (!/^\P{Cc}{1,200}$/u.test(campaign.name.trim())) return 'a campaign name takes 1 to 200 characters on one line';
+  const day = [campaign.first_seen, campaign.last_seen].find((day) => typeof day === 'string' && !isDay(day));
+  return day === undefined ? undefined : `"${day}" is not a date written as YYYY-MM-DD`;
+}
+
+/** The campaign without its bad rows, or nothing when all of them were bad. */
+async function screenRows(campaign: ImportedCampaign, errors: string[]): Promise<ImportedCampaign | undefined> {
+  // A row may give one value as both an IOC and a signature. They stand or fall together, with one error.
+  const refused = new Map<string, Set<unknown>>();
+  const stands = (position: string, value: unknown) => !refused.get(position)?.has(value);
+  const judge = (position: string, value: unknown, fault: string | undefined) => {
+    if (fault === undefined || !stands(position, value)) return;
+    refused.set(position, (refused.get(position) ?? new Set()).add(value));
+    errors.push(`${position}: ${fault}`);
+  };
+  for (const ioc of campaign.iocs) judge(ioc.position, ioc.value, await indicatorFault(ioc));
+  for (const one of campaign.signatures) judge(one.position, one.pattern_value, await signatureFault(one));
+
+  const iocs = campaign.iocs
+    .filter(({ position, value }) => stands(position, value))
+    .map((ioc) => ({ ...ioc, value: plainIndicator(ioc.value) }));
+  const signatures = campaign.signatures
+    .filter(({ position, pattern_value }) => stands(position, pattern_value))
+    .map((signature) => ({ ...signature, pattern_value: plainPattern(signature) }));
+  if (refused.size > 0 && iocs.length + signatures.length === 0) return undefined;
+  return { ...campaign, name: campaign.name.trim(), iocs, signatures };
+}
+
+/** What an importer gave, refanged, and with each bad row moved to the errors. Throws when no row is left. */
+export async function screen(intel: ImportedIntel): Promise<ImportedIntel> {
+  const rows = intel.campaigns.reduce((sum, one) => sum + Math.max(one.iocs.length, one.signatures.length, 1), 0);
+  if (rows > MAX_ROWS) {
+    throw new InputError('too-large', `The document has ${rows} rows, past the limit of ${MAX_ROWS}: split it`);
+  }
+  const campaigns: ImportedCampaign[] = [];
+  const errors = [...intel.errors];
+  for (const [index, campaign] of intel.campaigns.entries()) {
+    const fault = campaignFault(campaign);
+    if (fault) errors.push(`${campaign.position ?? `campaign ${index + 1}`}: ${fault}; the campaign is left out`);
+    const screened = fault ? undefined : await screenRows(campaign, errors);
+    if (screened) campaigns.push(screened);
+  }
+
+  const listed = errors.slice(0, MAX_LISTED_ERRORS).map((error) => safeText(error, 400));
+  // The importer's errors and ours, in the order of their positions.
+  listed.sort(new Intl.Collator('en', { numeric: true }).compare);
+  if (campaigns.length === 0 && errors.length > 0) {
+    const others = errors.length > 1 ? ` (and ${errors.length - 1} more)` : '';
+    throw new InputError('invalid', `Nothing could be imported: ${listed[0]}${others}`);
+  }
+  if (errors.length > listed.length) listed.push(`and ${errors.length - listed.length} more`);
+  return { campaigns, errors: listed };
+}

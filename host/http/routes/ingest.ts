@@ -1,0 +1,38 @@
+import { Providers } from '../../runtime/providers.js';
+import { Ingest } from '../../services/ingest.js';
+import { HttpError } from '../http-error.js';
+import { type Route, route } from '../route.js';
+import { INTEGER, NAME, record, TEXT, TEXTS } from '../schemas/common.js';
+
+export const INGEST_ROUTES: readonly Route[] = [
+  route({
+    method: 'POST',
+    path: '/ingest',
+    summary: 'Import campaigns and signatures from a document',
+    permission: 'signature:manage',
+    action: 'intel.ingest',
+    body: {
+      type: 'object',
+      required: ['source_type', 'data'],
+      properties: {
+        source_type: { ...NAME, description: 'json, csv, stix, or an importer that a plugin provides' },
+        data: TEXT,
+        name: { ...NAME, default: 'Imported indicators', description: 'The campaign of indicators that have none' },
+        merge: { type: 'boolean', default: true },
+        dry_run: { type: 'boolean', default: false },
+      },
+    },
+    response: record({
+      campaigns_added: INTEGER,
+      campaigns_updated: INTEGER,
+      signatures_added: INTEGER,
+      signatures_skipped: INTEGER,
+      errors: TEXTS,
+    }),
+    handle({ body: { source_type, data, name, merge, dry_run }, resolve }) {
+      const formats = resolve(Providers).ids('importers');
+      if (!formats.includes(source_type)) throw new HttpError(422, `source_type must be one of ${formats.join(', ')}`);
+      return resolve(Ingest).run({ format: source_type, document: { text: data, name }, merge, dryRun: dry_run });
+    },
+  }),
+];
