@@ -39,7 +39,7 @@ function answer(route: Route, host: Host, gate: Gate) {
 }
 
 export function createApp(host: Host, routes: readonly Route[]) {
-  const { trusted_proxies, cors_origin, rate_limit_rpm } = host.resolve(SETTINGS).api;
+  const { trusted_proxies, cors_origin, rate_limit_rpm, keys } = host.resolve(SETTINGS).api;
   const logger = host.resolve(LOGGER);
   const gate = new Gate(host);
   const router = new Router({ prefix: API_PREFIX, sensitive: true });
@@ -48,7 +48,7 @@ export function createApp(host: Host, routes: readonly Route[]) {
   const app = new Koa({ proxy: trusted_proxies > 0, maxIpsCount: trusted_proxies });
   app.on('error', (error: unknown) => logger.warn('A response could not be sent', { cause: String(error) }));
   return app
-    .use(envelope(logger, host.resolve(Metrics)))
+    .use(envelope(logger, host.resolve(Metrics), keys))
     .use(cors(cors_origin))
     .use(rateLimit(rate_limit_rpm))
     .use(router.routes())

@@ -60,7 +60,7 @@ export class Gate {
   }
 
   private async refuse(context: Context, actor: string | null, error: HttpError): Promise<never> {
-    await this.audit(context, actor, 'auth.refused', `${context.method} ${context.path}`, 'denied');
+    await this.audit(context, actor, 'auth.refused', `${context.method} ${context.state.shownPath}`, 'denied');
     throw error;
   }
 }

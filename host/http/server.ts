@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type ServerResponse, STATUS_CODES } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import type { AddressInfo, Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError } from '../../core/input-error.js';
 import type { Host } from '../runtime/host.js';
 import { LOGGER, SETTINGS } from '../runtime/tokens.js';
@@ -12,7 +13,7 @@ import { isLoopback } from './loopback.js';
 import { ROUTES } from './routes/all.js';
 
 export interface RunningServer {
-  /** Takes no more requests, and resolves once those under way have been answered. */
+  /** Takes no more requests, and resolves once those under way have been answered or their time is up. */
   close(): Promise<void>;
 }
 
@@ -26,7 +27,8 @@ function refuseMalformed(error: NodeJS.ErrnoException, socket: Duplex): void {
     `X-Request-ID: ${randomUUID()}`,
     'Connection: close',
   ];
-  socket.end(`${head.join('\r\n')}\r\n\r\n${JSON.stringify({ detail: STATUS_CODES[status] })}`);
+  const reply = `${head.join('\r\n')}\r\n\r\n${JSON.stringify({ detail: STATUS_CODES[status] })}`;
+  socket.end(reply, () => socket.destroy());
 }
 
 export async function startServer(host: Host): Promise<RunningServer> {
@@ -34,13 +36,17 @@ export async function startServer(host: Host): Promise<RunningServer> {
   const logger = host.resolve(LOGGER);
   const handle = createApp(host, ROUTES).callback();
   const underWay = new Map<ServerResponse, Promise<void>>();
-  const server = createServer((request, response) => {
+  const sockets = new Set<Socket>();
+  // Node's own refusal of a missing Host has no `detail`.
+  const server = createServer({ requireHostHeader: false }, (request, response) => {
     if (!server.listening) response.setHeader('Connection', 'close');
     underWay.set(
       response,
       handle(request, response).finally(() => underWay.delete(response)),
     );
-  }).on('clientError', refuseMalformed);
+  });
+  server.on('clientError', refuseMalformed);
+  server.on('connection', (socket) => sockets.add(socket.once('close', () => sockets.delete(socket))));
 
   await once(server.listen(api.port, api.host), 'listening').catch((error: NodeJS.ErrnoException) => {
     const cause = error.code === 'EADDRINUSE' ? 'the port is in use' : error.message;
@@ -58,11 +64,13 @@ export async function startServer(host: Host): Promise<RunningServer> {
     async close() {
       const closed = once(server.close(), 'close');
       for (const response of underWay.keys()) if (!response.headersSent) response.setHeader('Connection', 'close');
-      // A client that stalls must not hold the shutdown up for ever.
-      const deadline = setTimeout(() => server.closeAllConnections(), api.shutdown_timeout * 1000);
-      await closed;
-      clearTimeout(deadline);
-      await Promise.all(underWay.values());
+      // Node does not count a connection as idle before its first request.
+      for (const socket of sockets) if (socket.bytesRead === 0) socket.destroy();
+      const finished = closed.then(() => Promise.all(underWay.values()));
+      // Neither a client that stalls nor a stuck scan may hold the shutdown up.
+      if (await Promise.race([finished, sleep(api.shutdown_timeout * 1000, false, { ref: false })])) return;
+      logger.warn('The time for a shutdown is up', { unanswered: underWay.size });
+      server.closeAllConnections();
     },
   };
 }

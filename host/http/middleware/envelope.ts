@@ -1,13 +1,21 @@
 import { randomUUID } from 'node:crypto';
-import type { Middleware } from 'koa';
+import type { Context, Middleware } from 'koa';
 import { InputError, type InputFault } from '../../../core/input-error.js';
 import { StoreUnavailable } from '../../../core/store/store-unavailable.js';
+import { maskSecrets } from '../../../core/text/evidence.js';
 import type { Logger } from '../../contracts/index.js';
 import type { Metrics } from '../../services/metrics.js';
 import { Overloaded } from '../../services/submit-scans.js';
 import { HttpError } from '../http-error.js';
 
-const STATUSES: Record<InputFault, number> = { unparsable: 400, missing: 400, 'too-large': 413, invalid: 422 };
+const STATUSES: Record<InputFault, number> = {
+  unparsable: 400,
+  missing: 400,
+  'too-large': 413,
+  invalid: 422,
+  duplicate: 409,
+  conflict: 409,
+};
 const SOON = { 'Retry-After': '2' };
 
 function explain(error: unknown): HttpError | undefined {
@@ -17,14 +25,27 @@ function explain(error: unknown): HttpError | undefined {
   return undefined;
 }
 
+function pathOf(context: Context): string {
+  const { httpVersion, headers } = context.req;
+  if (httpVersion === '1.1' && headers.host === undefined) throw new HttpError(400, 'The Host header is missing');
+  try {
+    return context.path;
+  } catch {
+    throw new HttpError(400, "The request's target is not a URL");
+  }
+}
+
 /** What every response has: a request id, errors as `{detail}`, a log line and a metric. */
-export function envelope(logger: Logger, metrics: Metrics): Middleware {
+export function envelope(logger: Logger, metrics: Metrics, keys: readonly string[]): Middleware {
+  // People paste a key where an id belongs, and a configured one has no shape to be known by.
+  const masked = (text: string) => (keys.includes(text) ? '****' : maskSecrets(text));
   return async (context, next) => {
     const started = performance.now();
     const given = context.get('X-Request-ID');
-    const request_id = /^[\w.:-]{1,128}$/.test(given) ? given : randomUUID();
+    const request_id = /^[\w.:-]{1,128}$/.test(given) && masked(given) === given ? given : randomUUID();
     context.set({ 'X-Request-ID': request_id, 'X-Content-Type-Options': 'nosniff', 'Cache-Control': 'no-store' });
     try {
+      context.state.shownPath = pathOf(context).split('/').map(masked).join('/');
       await next();
     } catch (error) {
       const known = explain(error);
@@ -39,13 +60,13 @@ export function envelope(logger: Logger, metrics: Metrics): Middleware {
       // What is left of a refused upload is let through unread, so that the sender gets to hear why.
       context.req.resume();
     }
-    const { method, path, status, ip, state } = context;
+    const { method, status, ip, state } = context;
     const elapsed = performance.now() - started;
     metrics.request(method, state.route ?? 'unknown', status, elapsed / 1000);
     logger[state.route === '/health' ? 'debug' : 'info']('request', {
       request_id,
       method,
-      path,
+      path: state.shownPath,
       status,
       ip,
       duration_ms: Math.round(elapsed),

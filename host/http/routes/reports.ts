@@ -1,7 +1,7 @@
 import { scanResult } from '../../../core/reports/scan-result.js';
 import { detailedReport, reportSummary, scanSummary, storedSarif } from '../../../core/reports/stored-report.js';
 import { STORE } from '../../runtime/tokens.js';
-import { notFound } from '../http-error.js';
+import { HttpError, notFound } from '../http-error.js';
 import { paged } from '../paging.js';
 import { type Route, type RouteRequest, route } from '../route.js';
 import { listOf, NAME, PAGE, SCORE, VERDICT } from '../schemas/common.js';
@@ -11,7 +11,11 @@ async function storedScan({ param, resolve }: RouteRequest) {
   return (await resolve(STORE).scans.get(param('scan_id'))) ?? notFound('scan', param('scan_id'));
 }
 
-const splitLabel = (label: string) => [label.slice(0, label.indexOf(':')), label.slice(label.indexOf(':') + 1)];
+function labelsOf(pairs: readonly string[]): Record<string, string> {
+  const labels = new Map(pairs.map((pair) => [pair.slice(0, pair.indexOf(':')), pair.slice(pair.indexOf(':') + 1)]));
+  if (labels.size < pairs.length) throw new HttpError(422, 'label gives the same name twice');
+  return Object.fromEntries(labels);
+}
 
 export const REPORT_ROUTES: readonly Route[] = [
   route({
@@ -66,7 +70,7 @@ export const REPORT_ROUTES: readonly Route[] = [
     response: listOf(REPORT_SUMMARY),
     async handle(request) {
       const { verdict, min_risk_score, content_hash, key_id, label, limit, offset } = request.query;
-      const labels = label && Object.fromEntries(label.map(splitLabel));
+      const labels = label && labelsOf(label);
       const found = await request
         .resolve(STORE)
         .scans.list({ verdict, min_risk_score, content_hash, key_id, labels, limit, offset });
