@@ -1,0 +1,65 @@
+import { zip } from './archives.js';
+import { MALICIOUS_SKILL, skillText } from './svc.js';
+
+/** Copied from the specification, and never derived from the code that it checks. */
+export const HOLDERS = {
+  'scan:create': ['admin', 'analyst', 'scanner'],
+  'scan:read': ['admin', 'analyst', 'scanner', 'readonly'],
+  'signature:manage': ['admin', 'analyst'],
+  'campaign:manage': ['admin', 'analyst'],
+  'audit:read': ['admin', 'analyst', 'readonly'],
+  'config:manage': ['admin'],
+  'api_key:manage': ['admin'],
+};
+
+/** What a path's `{parameter}` stands for. Each is made anew for every request, by an administrator. */
+export const PARAMETERS = {
+  scan_id: async (server) =>
+    (await server.request('POST', '/scan', { body: { content: MALICIOUS_SKILL } })).json.scan_id,
+  key_id: async (server) =>
+    (await server.request('POST', '/keys', { body: { name: 'spare', role: 'readonly' } })).json.id,
+};
+
+/**
+ * A request that succeeds, for every route. `status` is 200 unless given, `body` may be a function of the server,
+ * and `audited` is the action that the audit log must gain.
+ */
+export const SAMPLES = {
+  'POST /scan': { permission: 'scan:create', body: { content: MALICIOUS_SKILL, labels: { team: 'red' } } },
+  'POST /scan/batch': {
+    permission: 'scan:create',
+    body: { skills: [{ content: skillText('a') }, { content: 'No frontmatter.' }] },
+  },
+  'POST /scan/diff': { permission: 'scan:create', body: { old_content: skillText('a'), new_content: MALICIOUS_SKILL } },
+  'POST /scan/archive': { permission: 'scan:create', body: zip({ 'a/SKILL.md': MALICIOUS_SKILL }) },
+  'GET /scan/{scan_id}': { permission: 'scan:read' },
+  'GET /scan/{scan_id}/sarif': { permission: 'scan:read' },
+  'GET /scans': { permission: 'scan:read' },
+  'GET /reports': { permission: 'scan:read', query: '?verdict=MALICIOUS&min_risk_score=75' },
+  'GET /reports/{scan_id}': { permission: 'scan:read' },
+
+  'GET /analytics/overview': { permission: 'scan:read', query: '?days=7' },
+  'GET /analytics/trends': { permission: 'scan:read', query: '?days=7&period=hourly&window=3' },
+  'GET /analytics/heatmap': { permission: 'scan:read' },
+  'GET /analytics/rules': { permission: 'scan:read', query: '?limit=2' },
+  'GET /analytics/layers': { permission: 'scan:read' },
+
+  'POST /keys': {
+    permission: 'api_key:manage',
+    body: { name: 'ci', role: 'scanner' },
+    status: 201,
+    audited: 'key.create',
+  },
+  'GET /keys': { permission: 'api_key:manage' },
+  'DELETE /keys/{key_id}': { permission: 'api_key:manage', status: 204, audited: 'key.revoke' },
+  'PUT /keys/{key_id}/role': { permission: 'api_key:manage', body: { role: 'analyst' }, audited: 'key.change_role' },
+  'GET /audit': { permission: 'audit:read' },
+
+  'GET /health': { permission: 'public' },
+  'GET /ready': { permission: 'public' },
+  'GET /config': { permission: 'config:manage' },
+  'GET /plugins': { permission: 'config:manage' },
+  'GET /rules': { permission: 'scan:read' },
+  'GET /metrics': { permission: 'scan:read' },
+  'GET /openapi.json': { permission: 'scan:read' },
+};
