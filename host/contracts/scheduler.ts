@@ -7,10 +7,11 @@ export interface DueJob {
 
 export interface JobBoard {
   due(now: Date): Promise<readonly DueJob[]>;
-  /** Moves the job on to `next`. True for exactly one caller, however many processes try. */
-  claim(job: DueJob, next: Date | null): Promise<boolean>;
-  /** Scans the job's target and records the run. */
-  run(job: DueJob): Promise<void>;
+  /**
+   * Claims the job, moves it on to `next`, scans its target and records the run. However many processes try, one gets
+   * the claim, and for the others nothing happens.
+   */
+  run(job: DueJob, next: Date | null): Promise<void>;
 }
 
 export interface Scheduler {

@@ -21,7 +21,8 @@ export class ServeCommand extends SvcCommand {
   static override paths = [['serve']];
   static override usage = Command.Usage({
     description: 'Run the REST API',
-    details: 'The database is created and seeded if it does not exist. SIGTERM lets the requests under way finish.',
+    details:
+      'The database is created and seeded if it does not exist. SIGTERM lets the requests and scheduled runs under way finish.',
     examples: [['Serve on loopback, port 8000', '$0 serve']],
   });
 
@@ -37,11 +38,13 @@ export class ServeCommand extends SvcCommand {
     });
     const stopping = stopRequested();
     const { startServer } = await import('../../http/server.js');
+    const { StartScheduler } = await import('../../services/start-scheduler.js');
     await withStore(settings, (store) =>
       this.withHost(settings, { store }, async (host) => {
         const server = await startServer(host);
+        const stopScheduler = this.noScheduler ? undefined : await host.resolve(StartScheduler).run();
         await stopping;
-        await server.close();
+        await Promise.all([server.close(), stopScheduler?.()]);
       }),
     );
     return EXIT.passed;

@@ -1,0 +1,98 @@
+import { existsSync } from 'node:fs';
+import { resolve as absolute, basename } from 'node:path';
+import { Command, Option } from 'clipanion';
+import { InputError } from '../../../core/input-error.js';
+import { table } from '../../../core/reports/text/table.js';
+import { printable } from '../../../core/text/evidence.js';
+import { EXIT } from '../exit-status.js';
+import { warn } from '../warn.js';
+import { type Reply, ServiceCommand, type Services } from './service-command.js';
+
+export class ScheduleCreateCommand extends ServiceCommand {
+  static override paths = [['schedule', 'create']];
+  static override usage = Command.Usage({
+    description: 'Schedule scans of a file or folder',
+    details: 'Jobs run while `svc serve` runs on the same database.',
+    examples: [['Every night at 02:00 UTC', '$0 schedule create ~/.claude/skills --name nightly --cron "0 2 * * *"']],
+  });
+
+  cron = Option.String('--cron', { required: true, description: 'When, in UTC: minute hour day month weekday' });
+  name = Option.String('--name', { description: "The job's name (default: the last part of the path)" });
+  layers = Option.String('--layers', { description: 'Run only these layers, separated by commas' });
+  disabled = Option.Boolean('--disabled', false, { description: 'Run the job only on request' });
+  target = Option.String({ name: 'path' });
+
+  protected async ask({ resolve, audit }: Services): Promise<Reply> {
+    if (this.target === '') throw new InputError('invalid', 'The path is empty');
+    // The server has a working directory of its own.
+    const target_path = absolute(this.target);
+    const name = (this.name ?? basename(target_path)).trim();
+    if (!/^\P{Cc}{1,200}$/u.test(name)) throw new InputError('invalid', '--name takes 1 to 200 characters on one line');
+    const layers = this.layers?.split(',').flatMap((id) => id.trim() || []) ?? null;
+    const { Schedules } = await import('../../services/schedules.js');
+    const job = await resolve(Schedules).create({
+      name,
+      target_path,
+      schedule: this.cron,
+      layers,
+      enabled: !this.disabled,
+    });
+    await audit('schedule.create', `/schedules/${job.id}`);
+    if (!existsSync(target_path)) warn(`${target_path} does not exist. Runs will fail until it does`);
+    return {
+      json: job,
+      text: `Created ${job.id}. ${job.enabled ? `Its first run is at ${job.next_run}` : 'It is disabled'}.\n`,
+    };
+  }
+}
+
+export class ScheduleListCommand extends ServiceCommand {
+  static override paths = [['schedule', 'list']];
+  static override usage = Command.Usage({ description: 'List the scheduled jobs' });
+
+  protected async ask({ resolve }: Services): Promise<Reply> {
+    const { Schedules } = await import('../../services/schedules.js');
+    const { rows: jobs } = await resolve(Schedules).list({ limit: Number.MAX_SAFE_INTEGER, offset: 0 });
+    const rows = jobs.map((job) => [
+      job.id,
+      job.name,
+      job.schedule,
+      job.last_run ?? 'never',
+      job.enabled ? (job.next_run ?? 'never') : 'disabled',
+      job.target_path,
+    ]);
+    const headings = ['Id', 'Name', 'Schedule (UTC)', 'Last run', 'Next run', 'Target'];
+    return { json: jobs, text: jobs.length > 0 ? table(headings, rows) : 'There are no schedules.\n' };
+  }
+}
+
+export class ScheduleRunCommand extends ServiceCommand {
+  static override paths = [['schedule', 'run']];
+  static override usage = Command.Usage({
+    description: 'Run a scheduled job now',
+    details: `
+      The job is given by its id or its name. Exit status:
+
+      - 0: the run completed, whatever its verdict
+      - 2: wrong usage, or nothing was scanned
+      - 3: some of the target could not be scanned
+    `,
+  });
+
+  job = Option.String({ name: 'job' });
+
+  protected async ask({ store, resolve, audit }: Services): Promise<Reply> {
+    const { RunJobs } = await import('../../services/run-jobs.js');
+    const job = (await store.jobs.find({ id: this.job })) ?? (await store.jobs.find({ name: this.job }));
+    const run = job && (await resolve(RunJobs).now(job.id));
+    if (!run) throw new InputError('missing', 'No schedule has that id or name. `svc schedule list` shows them');
+    await audit('schedule.run', `/schedules/${run.job_id}/run`);
+    const outcome = run.error === null ? 'The run completed.\n' : `The run failed: ${printable(run.error)}\n`;
+    if (run.scan_id === null) return { json: run, text: outcome, status: EXIT.unusable };
+    return {
+      json: run,
+      text: `${outcome}Worst verdict: ${run.verdict}, risk ${run.risk_score}/100, in scan ${run.scan_id}\n`,
+      status: run.error === null ? EXIT.passed : EXIT.incomplete,
+    };
+  }
+}

@@ -1,0 +1,102 @@
+import { VERDICTS } from '../../../core/findings/verdict.js';
+import { RUN_STATUSES } from '../../../core/schedules/job.js';
+import { STORE } from '../../runtime/tokens.js';
+import { RunJobs } from '../../services/run-jobs.js';
+import { Schedules } from '../../services/schedules.js';
+import { notFound } from '../http-error.js';
+import { paged } from '../paging.js';
+import { type Route, route } from '../route.js';
+import { BOOLEAN, listOf, NAME, PAGE, record, SCORE, TEXT, TEXT_OR_NULL, TEXTS } from '../schemas/common.js';
+
+const FIELDS = {
+  name: NAME,
+  target_path: { ...NAME, maxLength: 4096 },
+  schedule: { type: 'string', maxLength: 1000 },
+  layers: { ...TEXTS, maxItems: 100 },
+  enabled: BOOLEAN,
+} as const;
+const JOB = {
+  id: TEXT,
+  name: TEXT,
+  target_path: TEXT,
+  schedule: TEXT,
+  layers: TEXTS,
+  enabled: BOOLEAN,
+  last_run: TEXT_OR_NULL,
+  next_run: TEXT_OR_NULL,
+  created_at: TEXT,
+} as const;
+const RUN = record({
+  id: TEXT,
+  job_id: TEXT,
+  scan_id: TEXT_OR_NULL,
+  status: { type: 'string', enum: RUN_STATUSES },
+  verdict: { ...TEXT_OR_NULL, enum: [...VERDICTS, null] },
+  risk_score: { ...SCORE, type: ['integer', 'null'] },
+  error: TEXT_OR_NULL,
+  started_at: TEXT,
+  completed_at: TEXT_OR_NULL,
+});
+
+export const SCHEDULE_ROUTES: readonly Route[] = [
+  route({
+    method: 'POST',
+    path: '/schedules',
+    summary: 'Schedule scans of a file or folder on the server',
+    permission: 'config:manage',
+    action: 'schedule.create',
+    body: { type: 'object', required: ['name', 'target_path', 'schedule'], properties: FIELDS },
+    status: 201,
+    response: record(JOB),
+    handle: ({ body, resolve }) => resolve(Schedules).create({ layers: null, enabled: true, ...body }),
+  }),
+  route({
+    method: 'GET',
+    path: '/schedules',
+    summary: 'List the scheduled jobs, oldest first',
+    permission: 'config:manage',
+    query: { type: 'object', properties: { ...PAGE, limit: { ...PAGE.limit, default: 1000 } } },
+    response: listOf(record(JOB)),
+    handle: async (request) => paged(request, await request.resolve(Schedules).list(request.query)),
+  }),
+  route({
+    method: 'GET',
+    path: '/schedules/:job_id',
+    summary: 'Read a job with its recent runs, newest first',
+    permission: 'config:manage',
+    response: record({ ...JOB, recent_runs: listOf(RUN) }),
+    handle: async ({ param, resolve }) =>
+      (await resolve(Schedules).withRuns(param('job_id'))) ?? notFound('schedule', param('job_id')),
+  }),
+  route({
+    method: 'PUT',
+    path: '/schedules/:job_id',
+    summary: "Change some of a job's fields",
+    permission: 'config:manage',
+    action: 'schedule.update',
+    body: { type: 'object', properties: FIELDS },
+    response: record(JOB),
+    handle: async ({ param, body, resolve }) =>
+      (await resolve(Schedules).update(param('job_id'), body)) ?? notFound('schedule', param('job_id')),
+  }),
+  route({
+    method: 'DELETE',
+    path: '/schedules/:job_id',
+    summary: 'Delete a job and its runs; its scans stay',
+    permission: 'config:manage',
+    action: 'schedule.delete',
+    status: 204,
+    handle: async ({ param, resolve }) =>
+      (await resolve(STORE).jobs.delete(param('job_id'))) || notFound('schedule', param('job_id')),
+  }),
+  route({
+    method: 'POST',
+    path: '/schedules/:job_id/run',
+    summary: 'Run a job now, and wait for the result',
+    permission: 'config:manage',
+    action: 'schedule.run',
+    response: RUN,
+    handle: async ({ param, resolve }) =>
+      (await resolve(RunJobs).now(param('job_id'))) ?? notFound('schedule', param('job_id')),
+  }),
+];

@@ -1,0 +1,17 @@
+import { CONTRACT_VERSION, type Plugin } from '../../host/contracts/index.js';
+
+export default {
+  name: 'schedule-cron',
+  contract: CONTRACT_VERSION,
+  description: 'Runs scheduled scans at the times that cron expressions give, in UTC',
+  settings: 'scheduler',
+  schedulers: [
+    {
+      id: 'cron',
+      async create({ options, logger }) {
+        const { CronScheduler } = await import('./scheduler.js');
+        return new CronScheduler(options.poll_interval, logger);
+      },
+    },
+  ],
+} satisfies Plugin<{ readonly poll_interval: number }>;
