@@ -12,8 +12,11 @@ export const HOLDERS = {
   'api_key:manage': ['admin'],
 };
 
+const newJob = () => ({ name: crypto.randomUUID(), target_path: '/none', schedule: '0 2 * * *', enabled: false });
+
 /** What a path's `{parameter}` stands for. Each is made anew for every request, by an administrator. */
 export const PARAMETERS = {
+  job_id: async (server) => (await server.request('POST', '/schedules', { body: newJob() })).json.id,
   scan_id: async (server) =>
     (await server.request('POST', '/scan', { body: { content: MALICIOUS_SKILL } })).json.scan_id,
   key_id: async (server) =>
@@ -54,6 +57,17 @@ export const SAMPLES = {
   'DELETE /keys/{key_id}': { permission: 'api_key:manage', status: 204, audited: 'key.revoke' },
   'PUT /keys/{key_id}/role': { permission: 'api_key:manage', body: { role: 'analyst' }, audited: 'key.change_role' },
   'GET /audit': { permission: 'audit:read' },
+
+  'POST /schedules': { permission: 'config:manage', body: newJob, status: 201, audited: 'schedule.create' },
+  'GET /schedules': { permission: 'config:manage' },
+  'GET /schedules/{job_id}': { permission: 'config:manage' },
+  'PUT /schedules/{job_id}': {
+    permission: 'config:manage',
+    body: { layers: ['rule_engine'] },
+    audited: 'schedule.update',
+  },
+  'DELETE /schedules/{job_id}': { permission: 'config:manage', status: 204, audited: 'schedule.delete' },
+  'POST /schedules/{job_id}/run': { permission: 'config:manage', audited: 'schedule.run' },
 
   'GET /health': { permission: 'public' },
   'GET /ready': { permission: 'public' },
