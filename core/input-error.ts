@@ -1,4 +1,4 @@
-export type InputFault = 'missing' | 'unparsable' | 'too-large' | 'invalid' | 'duplicate' | 'conflict';
+export type InputFault = 'missing' | 'unparsable' | 'too-large' | 'invalid' | 'conflict';
 
 /** A fault in what the user gave us. Its message is one line that names the cause, shown as it is. */
 export class InputError extends Error {

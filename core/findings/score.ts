@@ -1,5 +1,6 @@
-import type { Finding, Severity } from './finding.js';
-import { LOWEST_SCORE } from './verdict.js';
+import { type Finding, SEVERITIES, type Severity } from './finding.js';
+import type { Scan } from './scan.js';
+import { LOWEST_SCORE, verdictOf } from './verdict.js';
 
 type Weighed = Pick<Finding, 'severity' | 'confidence'>;
 type Scored = Weighed & Pick<Finding, 'rule_id' | 'metadata'>;
@@ -30,4 +31,17 @@ export function riskScore(findings: readonly Scored[], complete = true): number 
   const ceiling = allWeak ? LOWEST_SCORE.SUSPICIOUS - 1 : 100;
   const floor = complete ? 0 : LOWEST_SCORE.CAUTION;
   return Math.max(floor, Math.min(ceiling, Math.round(100 - distance)));
+}
+
+/** What a scan's findings come to. */
+export function assess(
+  findings: readonly Scored[],
+  complete: boolean,
+): Pick<Scan, 'verdict' | 'risk_score' | 'overall_severity'> {
+  const score = riskScore(findings, complete);
+  return {
+    verdict: verdictOf(score),
+    risk_score: score,
+    overall_severity: SEVERITIES.find((level) => findings.some(({ severity }) => severity === level)) ?? 'info',
+  };
 }

@@ -41,3 +41,15 @@ export function signatureOf({ added, lookup_key, ...row }: SignatureRow): Signat
     updated_at: isoTime(row.updated_at),
   };
 }
+
+export type CampaignRow = Omit<Campaign, 'iocs'> & { readonly added: number; readonly iocs: string };
+
+export function campaignOf({ added, ...row }: CampaignRow): Campaign {
+  return {
+    ...row,
+    name: fromColumn(row.name),
+    description: fromColumn(row.description),
+    attributed_to: fromColumn(row.attributed_to),
+    iocs: JSON.parse(row.iocs),
+  };
+}

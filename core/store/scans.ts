@@ -4,6 +4,7 @@ import type { Scan } from '../findings/scan.js';
 import type { Verdict } from '../findings/verdict.js';
 import { toColumn } from './columns.js';
 import type { Database } from './database.js';
+import type { PendingDelivery } from './deliveries.js';
 import { reserveInsertionTimes } from './insertion-clock.js';
 import { countOf, equalTo, insertAll, type Page, type Paging } from './rows.js';
 import {
@@ -31,6 +32,7 @@ export interface ScanFilter {
 
 /** With more matches than this, walking the newest scans fills a page sooner than sorting the matches does. */
 const FEW_MATCHES = 20_000;
+const READ_AT_ONCE = 50;
 const PRUNED_AT_ONCE = 2000;
 /** Long enough for a writer in another process to get its turn. */
 const PRUNING_PAUSE_MS = 25;
@@ -58,11 +60,24 @@ function countMatching(db: Knex, filter: ScanFilter): Promise<number> {
   return countOf(alone ? db('scan_labels').where(label) : matching(db, filter));
 }
 
+/** The scans that no later one of the same content and target has followed. */
+function latestScans(db: Knex): Knex.QueryBuilder {
+  const later = db({ later: 'scans' })
+    .where('later.content_hash', db.ref('scans.content_hash'))
+    .where('later.target', db.ref('scans.target'))
+    .where('later.added', '>', db.ref('scans.added'));
+  return db('scans').whereNotExists(later.select('later.added'));
+}
+
 export class ScanRepository {
   constructor(private readonly database: Database) {}
 
   /** All of them or none. */
-  async save(scans: readonly (Scan & Partial<ScanOrigin>)[], origin: ScanOrigin): Promise<void> {
+  async save(
+    scans: readonly (Scan & Partial<ScanOrigin>)[],
+    origin: ScanOrigin,
+    deliveries: readonly PendingDelivery[] = [],
+  ): Promise<void> {
     if (scans.length === 0) return;
     await this.database.write(async (trx) => {
       const first = await reserveInsertionTimes(trx, scans.length);
@@ -74,6 +89,7 @@ export class ScanRepository {
         scan_labels: stored.flatMap(({ labels }, index) =>
           labelColumns(labels).map((label) => ({ ...label, scan: first + index })),
         ),
+        deliveries,
       };
       for (const [table, ofTable] of Object.entries(rows)) await insertAll(trx, table, ofTable);
       await addToTotals(trx, scans);
@@ -99,6 +115,28 @@ export class ScanRepository {
         .offset(query.offset);
       return { total, rows: rows.map(scanRowOf) };
     });
+  }
+
+  /** The latest scan of each content and target, read a page at a time. Scans saved meanwhile are left out. */
+  async *latest(): AsyncGenerator<StoredScan> {
+    const newest = await this.database.read(async (db) => db('scans').orderBy('added', 'desc').first('added'));
+    for (let after: number | undefined = 0; newest && after !== undefined; ) {
+      const range: [number, number] = [after + 1, newest.added];
+      const page: ScanColumns[] = await this.database.read(async (db) =>
+        latestScans(db).whereBetween('added', range).orderBy('added').limit(READ_AT_ONCE),
+      );
+      for (const columns of page) {
+        const details = await this.database.read(async (db) => db('scan_details').where('scan', columns.added).first());
+        // It may have been pruned since.
+        if (details) yield storedScanOf(columns, details);
+      }
+      const last = page.at(-1);
+      after = last && Number(last.added);
+    }
+  }
+
+  isLatest(id: string): Promise<boolean> {
+    return this.database.read(async (db) => (await countOf(latestScans(db).where('scan_id', toColumn(id)))) > 0);
   }
 
   /** Deletes the scans made before this time, a few at a time so that a server keeps writing. The totals stay. */

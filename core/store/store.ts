@@ -8,6 +8,7 @@ import { backUp } from './backup.js';
 import { CampaignRepository } from './campaigns.js';
 import { Database } from './database.js';
 import { DeliveryRepository } from './deliveries.js';
+import { StoredExportSource } from './export-source.js';
 import { ImportRepository } from './import.js';
 import { StoredIntelligence } from './intelligence.js';
 import { JobRunRepository } from './job-runs.js';
@@ -28,6 +29,7 @@ export interface Store {
   readonly imports: ImportRepository;
   readonly signatures: SignatureRepository;
   readonly campaigns: CampaignRepository;
+  readonly exports: StoredExportSource;
   readonly analytics: AnalyticsRepository;
   readonly jobs: JobRepository;
   readonly jobRuns: JobRunRepository;
@@ -58,6 +60,7 @@ export async function openStore(path: string): Promise<Store> {
     imports: new ImportRepository(database),
     signatures: new SignatureRepository(database),
     campaigns: new CampaignRepository(database),
+    exports: new StoredExportSource(database),
     analytics: new AnalyticsRepository(database),
     jobs: new JobRepository(database),
     jobRuns: new JobRunRepository(database),

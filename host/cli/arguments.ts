@@ -5,6 +5,7 @@ import { VERSION } from '../../core/version.js';
 import { AnalyticsSummaryCommand } from './commands/analytics.js';
 import { DbBackupCommand, DbInitCommand, DbPruneCommand } from './commands/db.js';
 import { DiffCommand } from './commands/diff.js';
+import { ExportCommand } from './commands/export.js';
 import { IngestFileCommand, IngestUrlCommand } from './commands/ingest.js';
 import { KeysCreateCommand, KeysListCommand, KeysRevokeCommand } from './commands/keys.js';
 import { PluginsCommand } from './commands/plugins.js';
@@ -27,6 +28,7 @@ const COMMANDS = new Map(
     KeysRevokeCommand,
     SignatureAddCommand,
     RescanCommand,
+    ExportCommand,
     DbInitCommand,
     DbBackupCommand,
     DbPruneCommand,
@@ -59,6 +61,7 @@ const VALUE_NAMES: Readonly<Record<string, string>> = {
   '--host': 'ADDRESS',
   '--port': 'PORT',
   '--name': 'NAME',
+  '--campaign': 'NAME',
   '--role': 'ROLE',
   '--severity': 'LEVEL',
   '--category': 'NAME',

@@ -1,5 +1,5 @@
 import type { Finding, FindingDraft, Rule } from '../../core/findings/finding.js';
-import type { Capabilities } from '../../core/findings/scan.js';
+import type { Capabilities, Scan } from '../../core/findings/scan.js';
 import type { Skill } from '../../core/skill/skill.js';
 import type { SkillDocument } from '../../core/text/document.js';
 import type { Indicator } from '../../core/text/indicator.js';
@@ -34,10 +34,15 @@ export interface LayerSkip {
 
 export type LayerOutput = LayerReport | LayerSkip;
 
+/** What a stored scan keeps of its skill. */
+export type RescanInput = Pick<Scan, 'indicators' | 'file_hashes'>;
+
 export interface DetectionLayer {
   /** Every rule that its findings name. */
   readonly rules: readonly Rule[];
   /** Anything besides `rules` that changes its findings, such as the version of its patterns. */
   readonly revision?: string;
   scan(input: LayerInput): LayerOutput | Promise<LayerOutput>;
+  /** The findings that need no text. A rescan asks this of the `threat_intel` layer, on the main thread. */
+  rescan?(input: RescanInput): LayerReport | Promise<LayerReport>;
 }

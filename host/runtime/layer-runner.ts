@@ -1,6 +1,6 @@
 import { riskScore } from '../../core/findings/score.js';
 import { SkillDocument } from '../../core/text/document.js';
-import type { Skill } from '../contracts/index.js';
+import type { DetectionLayer, RescanInput, Skill } from '../contracts/index.js';
 import { causeOf, withinTime } from './failure.js';
 import type { LayerFactory, LayerSpec } from './layer-factory.js';
 import { type Detections, type LayerResult, layerResult, mergeDetections, withoutReport } from './layer-result.js';
@@ -40,14 +40,25 @@ export class ThreadRunner implements LayerRunner {
     return results;
   }
 
+  rescan(spec: LayerSpec, input: RescanInput): Promise<LayerResult> {
+    return this.ask(spec, (layer) => (layer.rescan ? layer.rescan(input) : { skipped: 'it has no rescan method' }));
+  }
+
   private async runLayer(spec: LayerSpec, skill: Skill, known: Detections): Promise<LayerResult> {
     // Frozen, so that a layer cannot change what another one's findings score.
     for (const finding of known.findings) Object.freeze(Object.freeze(finding).metadata);
     const input = { ...known, skill, documents: this.documentsOf(skill), score: riskScore(known.findings) };
+    return this.ask(spec, (layer, signal) => layer.scan({ ...input, signal }));
+  }
+
+  private async ask(
+    spec: LayerSpec,
+    question: (layer: DetectionLayer, signal: AbortSignal) => unknown,
+  ): Promise<LayerResult> {
     try {
       return await withinTime(this.timeLimit, async (signal) => {
         const built = await this.factory.get(spec);
-        return layerResult(spec.id, built, await built.layer.scan({ ...input, signal }));
+        return layerResult(spec.id, built, await question(built.layer, signal));
       });
     } catch (error) {
       return withoutReport(spec.id, 'failed', causeOf(error));

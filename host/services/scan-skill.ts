@@ -1,8 +1,6 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { SEVERITIES } from '../../core/findings/finding.js';
 import type { Coverage, Scan } from '../../core/findings/scan.js';
-import { riskScore } from '../../core/findings/score.js';
-import { verdictOf } from '../../core/findings/verdict.js';
+import { assess } from '../../core/findings/score.js';
 import type { Intelligence } from '../../core/intel/intelligence.js';
 import { mainPath, type Skill } from '../../core/skill/skill.js';
 import { VERSION } from '../../core/version.js';
@@ -51,14 +49,11 @@ export class ScanSkill {
 
     const { findings, indicators, capabilities } = mergeDetections(results);
     const coverage = coverageOf(skill, results);
-    const score = riskScore(findings, coverage.complete);
     return {
       scan_id: randomUUID(),
       target: skill.target,
       status: 'completed',
-      verdict: verdictOf(score),
-      risk_score: score,
-      overall_severity: SEVERITIES.find((level) => findings.some(({ severity }) => severity === level)) ?? 'info',
+      ...assess(findings, coverage.complete),
       findings,
       skill_name: skill.name,
       skill_author: skill.author,

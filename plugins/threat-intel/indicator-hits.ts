@@ -2,11 +2,13 @@ import { createHash } from 'node:crypto';
 import {
   type FileHash,
   type Indicator,
+  type IndicatorMatch,
   type IndicatorType,
   type Intelligence,
   type LayerInput,
   mainPath,
   matchIndicators,
+  type RescanInput,
   type SkillFile,
   signatureKey,
 } from '../../host/contracts/index.js';
@@ -15,33 +17,50 @@ import { RULES } from './rules.js';
 
 const identity = ({ value, file, line }: Indicator) => `${line} ${value} ${file}`;
 
-export async function indicatorHits(input: LayerInput, intelligence: Intelligence): Promise<Hit[]> {
-  const own = input.documents.flatMap((document) => document.indicators);
+/** The documents' indicators that no earlier layer reported. One that did has read the words around it, and wins. */
+export function furtherIndicators({ indicators, documents }: LayerInput): Indicator[] {
+  const judged = new Set(indicators.map(identity));
+  return documents.flatMap((document) => document.indicators).filter((indicator) => !judged.has(identity(indicator)));
+}
+
+export async function indicatorHits(
+  input: LayerInput,
+  further: readonly Indicator[],
+  intelligence: Intelligence,
+): Promise<Hit[]> {
   const { skill } = input;
   const packed = skill.archives.flatMap((archive) => Object.values(archive));
   const hashes = [...skill.files.flatMap(hashesOf), ...packed.map((hash) => ({ file: mainPath(skill), hash }))];
-  const matches = await matchIndicators(united(input.indicators, own), hashes, (keys) => intelligence.lookup(keys));
+  const matches = await matchIndicators([...input.indicators, ...further], hashes, (keys) => intelligence.lookup(keys));
   if (matches.length === 0) return [];
+  const own = input.documents.flatMap((document) => document.indicators);
   // Reversed, so that a value which also stands in plain text on its line is not called encoded.
   const encodings = new Map(own.toReversed().map((indicator) => [identity(indicator), indicator.view.encodings]));
-  const owner = ({ file, value }: Indicator) => (packed.includes(value) ? "the skill's archive" : file);
-  return matches.map(({ signature, indicator, wholeFile }) => ({
+  return matches.map((match) => ({ ...hitOf(match, packed), encodings: encodings.get(identity(match.indicator)) }));
+}
+
+export async function storedHits({ indicators, file_hashes }: RescanInput, intelligence: Intelligence): Promise<Hit[]> {
+  const hashes = file_hashes.map(({ file, sha256 }) => ({ file, hash: sha256 }));
+  // An archive's hash is stored after the files', under the name of one of them.
+  const ofFile = new Map(hashes.toReversed().map(({ file, hash }) => [file, hash]));
+  const packed = hashes.filter(({ file, hash }) => ofFile.get(file) !== hash).map(({ hash }) => hash);
+  const matches = await matchIndicators(indicators, hashes, (keys) => intelligence.lookup(keys));
+  return matches.map((match) => hitOf(match, packed));
+}
+
+/** `packed` are the hashes of the archives that the skill came in. */
+function hitOf({ signature, indicator, wholeFile }: IndicatorMatch, packed: readonly string[]): Hit {
+  const { file, line, value, mentioned } = indicator;
+  return {
     // A key begins with its type. The indicator's type may be another: a URL lies under a domain.
     rule: RULES[signatureKey(signature)?.split(':', 1)[0] as IndicatorType],
     signature,
-    file: indicator.file,
-    line: indicator.line,
-    matched: wholeFile ? `${owner(indicator)} has the hash ${indicator.value}` : indicator.value,
+    file,
+    line,
+    matched: wholeFile ? `${packed.includes(value) ? "the skill's archive" : file} has the hash ${value}` : value,
     indicator: signature.pattern_value,
-    mentioned: indicator.mentioned,
-    encodings: encodings.get(identity(indicator)),
-  }));
-}
-
-/** An earlier layer has read the words around an indicator, so its view of one wins over the document's. */
-function united(earlier: readonly Indicator[], own: readonly Indicator[]): Indicator[] {
-  const judged = new Set(earlier.map(identity));
-  return [...earlier, ...own.filter((indicator) => !judged.has(identity(indicator)))];
+    mentioned,
+  };
 }
 
 /** Feeds still give MD5 and SHA-1. */

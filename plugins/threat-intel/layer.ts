@@ -4,10 +4,11 @@ import {
   type LayerInput,
   type LayerReport,
   MAX_INDICATORS,
+  type RescanInput,
 } from '../../host/contracts/index.js';
 import { authorFinding } from './author-finding.js';
 import { findingsOf } from './hits.js';
-import { indicatorHits } from './indicator-hits.js';
+import { furtherIndicators, indicatorHits, storedHits } from './indicator-hits.js';
 import { compilePatterns, type PatternSet } from './pattern-set.js';
 import { RULES } from './rules.js';
 
@@ -18,9 +19,10 @@ export class ThreatIntelLayer implements DetectionLayer {
   constructor(private readonly intelligence: Intelligence) {}
 
   async scan(input: LayerInput): Promise<LayerReport> {
+    const further = furtherIndicators(input);
     const [patterns, known, author] = await Promise.all([
       this.patterns(),
-      indicatorHits(input, this.intelligence),
+      indicatorHits(input, further, this.intelligence),
       authorFinding(input, this.intelligence),
     ]);
     const hits = [...known, ...input.documents.flatMap((document) => patterns.hitsIn(document))];
@@ -32,9 +34,15 @@ export class ThreatIntelLayer implements DetectionLayer {
       }));
     return {
       findings: [...findingsOf(hits), ...(author ? [author] : [])],
+      // The scan keeps them for a rescan.
+      indicators: further.map(({ type, value, file, line, mentioned }) => ({ type, value, file, line, mentioned })),
       unread,
       ...(patterns.refused.length > 0 && { note: `signatures left out: ${patterns.refused.join(', ')}` }),
     };
+  }
+
+  async rescan(input: RescanInput): Promise<LayerReport> {
+    return { findings: findingsOf(await storedHits(input, this.intelligence)) };
   }
 
   private async patterns(): Promise<PatternSet> {

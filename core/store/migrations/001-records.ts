@@ -15,6 +15,7 @@ async function createScans(db: Knex): Promise<void> {
     for (const filter of [[], ['verdict'], ['content_hash'], ['key_id']]) {
       table.index([...filter, 'created_at', 'added', 'risk_score']);
     }
+    table.index(['content_hash', 'target', 'added']);
   });
   const scanOf = (table: Knex.CreateTableBuilder) =>
     table.bigInteger('scan').notNullable().references('scans.added').onDelete('CASCADE');

@@ -13,7 +13,6 @@ const STATUSES: Record<InputFault, number> = {
   missing: 400,
   'too-large': 413,
   invalid: 422,
-  duplicate: 409,
   conflict: 409,
 };
 const SOON = { 'Retry-After': '2' };

@@ -1,0 +1,100 @@
+import { randomUUID } from 'node:crypto';
+import type { Knex } from 'knex';
+import { InputError } from '../input-error.js';
+import type { Campaign, CampaignStatus } from '../intel/model.js';
+import { safeText } from '../text/evidence.js';
+import { toColumn } from './columns.js';
+import type { Database } from './database.js';
+import { reserveInsertionTimes } from './insertion-clock.js';
+import { raiseRevision } from './intelligence.js';
+import { type CampaignRow, campaignOf, campaignRow } from './intelligence-rows.js';
+import { countOf, equalTo, type Page, type Paging } from './rows.js';
+
+export type CampaignFields = Omit<Campaign, 'id'>;
+export type LinkedCampaign = Campaign & { readonly signature_ids: readonly string[] };
+
+const DEFAULTS: Omit<CampaignFields, 'name'> = {
+  description: '',
+  first_seen: null,
+  last_seen: null,
+  attributed_to: '',
+  iocs: [],
+  total_skills_affected: 0,
+  status: 'active',
+};
+
+const withId = (db: Knex, id: string) => db('campaigns').where(equalTo({ id }));
+
+async function linked(db: Knex, row: CampaignRow): Promise<LinkedCampaign> {
+  const signature_ids = await db('signatures').where('campaign_id', row.id).orderBy('added').pluck('id');
+  return { ...campaignOf(row), signature_ids };
+}
+
+function checkDates({ first_seen, last_seen }: Campaign): void {
+  for (const [field, day] of Object.entries({ first_seen, last_seen })) {
+    if (day !== null && new Date(day).toJSON()?.slice(0, 10) !== day) {
+      throw new InputError('invalid', `${field} must be a date as YYYY-MM-DD, not "${safeText(day, 60)}"`);
+    }
+  }
+  if (first_seen && last_seen && last_seen < first_seen) {
+    throw new InputError('invalid', `last_seen must not be before first_seen (${first_seen})`);
+  }
+}
+
+/** A changed campaign is added anew, so that whoever polls for additions gets the change. */
+async function put(trx: Knex.Transaction, campaign: Campaign): Promise<LinkedCampaign> {
+  checkDates(campaign);
+  const name = campaign.name.trim();
+  const namesake = await trx('campaigns').where('name', toColumn(name)).whereNot('id', campaign.id).first('id');
+  if (namesake) throw new InputError('conflict', `name "${safeText(name, 80)}" is taken by ${namesake.id}`);
+  const row = campaignRow({ ...campaign, name }, await reserveInsertionTimes(trx, 1));
+  const [stored] = await trx('campaigns').insert(row).onConflict('id').merge().returning('*');
+  await raiseRevision(trx, Date.now());
+  return linked(trx, stored);
+}
+
+/** A write that is refused throws an `InputError` that names the field. */
+export class CampaignRepository {
+  constructor(private readonly database: Database) {}
+
+  create(fields: Pick<Campaign, 'name'> & Partial<CampaignFields>): Promise<LinkedCampaign> {
+    return this.database.write((trx) => put(trx, { ...DEFAULTS, ...fields, id: `campaign-${randomUUID()}` }));
+  }
+
+  get(id: string): Promise<LinkedCampaign | undefined> {
+    return this.database.read(async (db) => {
+      const row = await withId(db, id).first();
+      return row && linked(db, row);
+    });
+  }
+
+  /** In the order of their last change. */
+  list({ status, limit, offset }: { readonly status: CampaignStatus } & Paging): Promise<Page<LinkedCampaign>> {
+    return this.database.read(async (db) => {
+      const matching = db('campaigns').where({ status });
+      const total = await countOf(matching);
+      const rows: LinkedCampaign[] = [];
+      for (const row of await matching.orderBy('added').limit(limit).offset(offset)) rows.push(await linked(db, row));
+      return { total, rows };
+    });
+  }
+
+  update(id: string, changes: Partial<CampaignFields>): Promise<LinkedCampaign | undefined> {
+    return this.database.write(async (trx) => {
+      const row = await withId(trx, id).first();
+      return row && put(trx, { ...campaignOf(row), ...changes });
+    });
+  }
+
+  /** Its signatures and publishers stay, with no campaign. False when there is no such campaign. */
+  delete(id: string): Promise<boolean> {
+    return this.database.write(async (trx) => {
+      if ((await withId(trx, id).delete()) === 0) return false;
+      const now = Date.now();
+      await trx('signatures').where('campaign_id', id).update({ campaign_id: null, updated_at: now });
+      await trx('publishers').where('campaign_id', id).update({ campaign_id: null });
+      await raiseRevision(trx, now);
+      return true;
+    });
+  }
+}

@@ -1,0 +1,27 @@
+import { Command } from 'clipanion';
+import { table } from '../../../core/reports/text/table.js';
+import { type Reply, ServiceCommand, type Services } from './service-command.js';
+
+export class RescanCommand extends ServiceCommand {
+  static override paths = [['rescan']];
+  static override usage = Command.Usage({
+    description: "Match today's indicators against the stored scans",
+    details: 'The skills are not needed. A new scan is stored, and announced, only where the verdict changes.',
+  });
+
+  protected async ask({ resolve, audit }: Services): Promise<Reply> {
+    const { Rescan } = await import('../../services/rescan.js');
+    const report = await resolve(Rescan).run();
+    await audit('scan.rescan', '/rescan');
+    const rows = report.changed.map((change) => [
+      change.previous_verdict,
+      change.verdict,
+      change.skill_name ?? '',
+      change.campaigns.join(', '),
+      change.target,
+      change.scan_id,
+    ]);
+    const listing = rows.length > 0 ? `${table(['Was', 'Now', 'Skill', 'Campaigns', 'Target', 'Scan'], rows)}\n` : '';
+    return { json: report, text: `${listing}Scans examined: ${report.examined}. Verdicts changed: ${rows.length}.\n` };
+  }
+}

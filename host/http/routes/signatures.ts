@@ -1,0 +1,98 @@
+import { STORE } from '../../runtime/tokens.js';
+import { Rescan } from '../../services/rescan.js';
+import { notFound } from '../http-error.js';
+import { paged } from '../paging.js';
+import { type Route, route } from '../route.js';
+import { INTEGER, listOf, record, SCORE, TEXT, TEXT_OR_NULL, TEXTS, VERDICT } from '../schemas/common.js';
+import { only, SIGNATURE_FIELDS, WHOLE_PAGE } from '../schemas/intelligence.js';
+
+const SIGNATURE = record({
+  id: TEXT,
+  ...SIGNATURE_FIELDS,
+  name: TEXT,
+  description: TEXT,
+  created_at: TEXT,
+  updated_at: TEXT,
+});
+
+export const SIGNATURE_ROUTES: readonly Route[] = [
+  route({
+    method: 'GET',
+    path: '/signatures',
+    summary: 'List the signatures, oldest first',
+    permission: 'signature:manage',
+    query: { type: 'object', properties: { pattern_type: TEXT, ioc_type: TEXT, campaign_id: TEXT, ...WHOLE_PAGE } },
+    response: listOf(SIGNATURE),
+    handle: async (request) => paged(request, await request.resolve(STORE).signatures.list(request.query)),
+  }),
+  route({
+    method: 'GET',
+    path: '/signatures/:sig_id',
+    summary: 'Read a signature',
+    permission: 'signature:manage',
+    response: SIGNATURE,
+    handle: async ({ param, resolve }) =>
+      (await resolve(STORE).signatures.get(param('sig_id'))) ?? notFound('signature', param('sig_id')),
+  }),
+  route({
+    method: 'POST',
+    path: '/signatures',
+    summary: 'Add a signature, which the next scan uses',
+    permission: 'signature:manage',
+    action: 'signature.create',
+    body: {
+      type: 'object',
+      required: ['name', 'description', 'severity', 'category', 'pattern_type', 'pattern_value'],
+      properties: SIGNATURE_FIELDS,
+    },
+    status: 201,
+    response: SIGNATURE,
+    handle: ({ body, resolve }) => resolve(STORE).signatures.create(only(SIGNATURE_FIELDS, body)),
+  }),
+  route({
+    method: 'PUT',
+    path: '/signatures/:sig_id',
+    summary: 'Change a signature. Omitted fields keep their values',
+    permission: 'signature:manage',
+    action: 'signature.update',
+    body: { type: 'object', properties: SIGNATURE_FIELDS },
+    response: SIGNATURE,
+    handle: async ({ param, body, resolve }) =>
+      (await resolve(STORE).signatures.update(param('sig_id'), only(SIGNATURE_FIELDS, body))) ??
+      notFound('signature', param('sig_id')),
+  }),
+  route({
+    method: 'DELETE',
+    path: '/signatures/:sig_id',
+    summary: 'Delete a signature',
+    permission: 'signature:manage',
+    action: 'signature.delete',
+    status: 204,
+    handle: async ({ param, resolve }) =>
+      (await resolve(STORE).signatures.delete(param('sig_id'))) || notFound('signature', param('sig_id')),
+  }),
+  route({
+    method: 'POST',
+    path: '/rescan',
+    summary: "Match today's indicators against the stored scans, and list the verdicts that change",
+    permission: 'signature:manage',
+    action: 'scan.rescan',
+    response: record({
+      examined: INTEGER,
+      changed: listOf(
+        record({
+          scan_id: TEXT,
+          previous_scan_id: TEXT,
+          target: TEXT,
+          skill_name: TEXT_OR_NULL,
+          content_hash: TEXT,
+          previous_verdict: VERDICT,
+          verdict: VERDICT,
+          risk_score: SCORE,
+          campaigns: TEXTS,
+        }),
+      ),
+    }),
+    handle: ({ resolve }) => resolve(Rescan).run(),
+  }),
+];

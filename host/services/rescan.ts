@@ -1,0 +1,117 @@
+import { randomUUID } from 'node:crypto';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { rankFindings } from '../../core/findings/complete.js';
+import type { Finding } from '../../core/findings/finding.js';
+import type { Scan } from '../../core/findings/scan.js';
+import { assess } from '../../core/findings/score.js';
+import type { Verdict } from '../../core/findings/verdict.js';
+import { InputError } from '../../core/input-error.js';
+import type { StoredScan } from '../../core/store/scans.js';
+import type { Store } from '../../core/store/store.js';
+import { inject, injectable } from '../runtime/injection.js';
+import type { LayerSpec } from '../runtime/layer-factory.js';
+import { ThreadRunner } from '../runtime/layer-runner.js';
+import { PluginRegistry } from '../runtime/plugin-registry.js';
+import { STORE } from '../runtime/tokens.js';
+import { RecordScans } from './record-scans.js';
+
+const LAYER = 'threat_intel';
+
+export interface ChangedVerdict
+  extends Pick<Scan, 'scan_id' | 'target' | 'skill_name' | 'content_hash' | 'verdict' | 'risk_score'> {
+  readonly previous_scan_id: string;
+  readonly previous_verdict: Verdict;
+  readonly campaigns: readonly string[];
+}
+
+export interface RescanReport {
+  readonly examined: number;
+  readonly changed: readonly ChangedVerdict[];
+}
+
+const placeOf = ({ id, file }: Finding) => `${id} ${file}`;
+
+function changeOf(before: Scan, after: Scan): ChangedVerdict {
+  const { scan_id, target, skill_name, content_hash, verdict, risk_score, findings } = after;
+  return {
+    scan_id,
+    previous_scan_id: before.scan_id,
+    target,
+    skill_name,
+    content_hash,
+    previous_verdict: before.verdict,
+    verdict,
+    risk_score,
+    campaigns: [...new Set(findings.flatMap(({ metadata }) => metadata.campaign ?? []))],
+  };
+}
+
+/** Matches today's indicators against the stored scans, and records a new scan wherever the verdict changes. */
+@injectable()
+export class Rescan {
+  constructor(
+    @inject(STORE) private readonly store: Store,
+    @inject(PluginRegistry) private readonly registry: PluginRegistry,
+    @inject(ThreadRunner) private readonly runner: ThreadRunner,
+    @inject(RecordScans) private readonly record: RecordScans,
+  ) {}
+
+  async run(): Promise<RescanReport> {
+    const layer = this.registry.layers.find(({ id }) => id === LAYER);
+    if (!layer) throw new InputError('invalid', `A rescan needs the ${LAYER} layer, whose plugin is switched off`);
+    const intelligence = (await this.store.intelligence.revision()).id;
+    let examined = 0;
+    const changed: ChangedVerdict[] = [];
+    for await (const before of this.store.scans.latest()) {
+      examined += 1;
+      const after = await this.rescanned(before, layer, intelligence);
+      // Another rescan, or a scan of the skill itself, may have come since the page was read.
+      if (after.verdict !== before.verdict && (await this.store.scans.isLatest(before.scan_id))) {
+        await this.record.run([after]);
+        changed.push(changeOf(before, after));
+      }
+      // SQLite answers at once, so nothing else here would let a server take requests.
+      await nextTurn();
+    }
+    return { examined, changed };
+  }
+
+  private async rescanned(scan: StoredScan, layer: LayerSpec, intelligence: string): Promise<StoredScan> {
+    const started = Date.now();
+    const result = await this.runner.rescan(layer, { indicators: scan.indicators, file_hashes: scan.file_hashes });
+    if (result.status !== 'ran') throw new Error(`The ${LAYER} layer could not rescan: ${result.reason}`);
+
+    const findings = [...result.findings];
+    const remade = new Set(findings.map(placeOf));
+    for (const finding of scan.findings) {
+      if (!remade.has(placeOf(finding)) && (await this.stands(finding, scan))) findings.push(finding);
+    }
+    const reason = `matched again from the indicators and hashes of scan ${scan.scan_id}`;
+    const layers = scan.coverage.layers.map((one) =>
+      one.id === LAYER && one.status !== 'failed' ? { id: LAYER, status: result.status, reason } : one,
+    );
+    return {
+      ...scan,
+      ...assess(findings, scan.coverage.complete),
+      scan_id: randomUUID(),
+      findings: rankFindings(findings),
+      revisions: { ...scan.revisions, intelligence },
+      coverage: { ...scan.coverage, layers },
+      created_at: started,
+      duration_ms: Date.now() - started,
+    };
+  }
+
+  /**
+   * Not every finding can be made again: some need the text, or a file's MD5. So one goes only when it is about
+   * an indicator whose signature has been deleted, disabled or given another value.
+   */
+  private async stands({ detector_layer, metadata }: Finding, scan: Scan): Promise<boolean> {
+    const { indicator, signature_id } = metadata;
+    if (detector_layer !== LAYER || indicator === undefined || signature_id === undefined) return true;
+    const signature = await this.store.signatures.get(signature_id);
+    if (!signature?.enabled) return false;
+    // A long or secret value is shortened or masked in a finding.
+    return signature.pattern_value === indicator || Date.parse(signature.updated_at) < scan.created_at;
+  }
+}
