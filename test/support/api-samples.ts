@@ -14,11 +14,23 @@ export const HOLDERS = {
 
 const newJob = () => ({ name: crypto.randomUUID(), target_path: '/none', schedule: '0 2 * * *', enabled: false });
 
+const SIGNATURE = {
+  name: 'Drop site',
+  description: '',
+  severity: 'high',
+  category: 'known_malware',
+  pattern_type: 'ioc',
+  pattern_value: 'drop.example',
+};
+const newCampaign = () => ({ name: `Campaign ${crypto.randomUUID()}` });
+
 /** What a path's `{parameter}` stands for. Each is made anew for every request, by an administrator. */
 export const PARAMETERS = {
   job_id: async (server) => (await server.request('POST', '/schedules', { body: newJob() })).json.id,
   scan_id: async (server) =>
     (await server.request('POST', '/scan', { body: { content: MALICIOUS_SKILL } })).json.scan_id,
+  sig_id: async (server) => (await server.request('POST', '/signatures', { body: SIGNATURE })).json.id,
+  campaign_id: async (server) => (await server.request('POST', '/campaigns', { body: newCampaign() })).json.id,
   key_id: async (server) =>
     (await server.request('POST', '/keys', { body: { name: 'spare', role: 'readonly' } })).json.id,
 };
@@ -40,6 +52,22 @@ export const SAMPLES = {
   'GET /scans': { permission: 'scan:read' },
   'GET /reports': { permission: 'scan:read', query: '?verdict=MALICIOUS&min_risk_score=75' },
   'GET /reports/{scan_id}': { permission: 'scan:read' },
+
+  'GET /signatures': { permission: 'signature:manage', query: '?pattern_type=ioc' },
+  'GET /signatures/{sig_id}': { permission: 'signature:manage' },
+  'POST /signatures': { permission: 'signature:manage', body: SIGNATURE, status: 201, audited: 'signature.create' },
+  'PUT /signatures/{sig_id}': { permission: 'signature:manage', body: { enabled: false }, audited: 'signature.update' },
+  'DELETE /signatures/{sig_id}': { permission: 'signature:manage', status: 204, audited: 'signature.delete' },
+  'POST /rescan': { permission: 'signature:manage', audited: 'scan.rescan' },
+  'GET /campaigns': { permission: 'campaign:manage' },
+  'GET /campaigns/{campaign_id}': { permission: 'campaign:manage' },
+  'POST /campaigns': { permission: 'campaign:manage', body: newCampaign, status: 201, audited: 'campaign.create' },
+  'PUT /campaigns/{campaign_id}': {
+    permission: 'campaign:manage',
+    body: { status: 'monitoring' },
+    audited: 'campaign.update',
+  },
+  'DELETE /campaigns/{campaign_id}': { permission: 'campaign:manage', status: 204, audited: 'campaign.delete' },
 
   'GET /analytics/overview': { permission: 'scan:read', query: '?days=7' },
   'GET /analytics/trends': { permission: 'scan:read', query: '?days=7&period=hourly&window=3' },
