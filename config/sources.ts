@@ -4,6 +4,7 @@ import type { Environment } from './environment.js';
 import { type PartialSettings, PLUGINS, SECTIONS } from './schema.js';
 import type { Setting } from './setting.js';
 import { isPartialSettings } from './settings.validator.js';
+import { badWebhookKey } from './webhook.js';
 
 type Mapping = Readonly<Record<string, unknown>>;
 
@@ -39,8 +40,12 @@ export function checkedSettings(written: unknown, origin: string): PartialSettin
         isMapping(section) ? mapValues(section, (value, key) => canonical(value, SETTINGS[name]?.[key])) : section,
       )
     : (written ?? {});
-  if (isPartialSettings(tidied)) return tidied;
-  throw new InputError('invalid', `${origin}: ${describeFault(isPartialSettings.errors, 'the configuration')}`);
+  if (!isPartialSettings(tidied)) {
+    throw new InputError('invalid', `${origin}: ${describeFault(isPartialSettings.errors, 'the configuration')}`);
+  }
+  const badKey = badWebhookKey(tidied);
+  if (badKey) throw new InputError('invalid', `${origin}: ${badKey} must be an HTTP or HTTPS address`);
+  return tidied;
 }
 
 /** Text that does not convert stays text, for the schema to refuse by name. */

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { unescape as percentDecoded } from 'node:querystring';
 import fetch, { FetchError, isRedirect, type Response } from 'node-fetch';
 import type { HttpRequest, HttpResponse } from '../http-client.js';
@@ -83,6 +84,8 @@ export async function exchange(request: HttpRequest, proxies: ProxySettings): Pr
   let proxy: URL | undefined;
 
   const ending = new AbortController();
+  // Every hop listens, and Node would warn of a leak in a long chain.
+  setMaxListeners(0, ending.signal);
   const timer = setTimeout(() => ending.abort(`it took longer than ${timeout} s`), timeout * 1000);
   const cancel = () => ending.abort('it was cancelled');
   if (signal?.aborted) cancel();

@@ -8,6 +8,7 @@ export interface ScanCompleted {
 
 /** JSON values only: the host stores it with the scan, so that it survives a restart. */
 export interface Delivery {
+  /** One of the notifier's `destinations`. */
   readonly destination: string;
   readonly payload: Readonly<Record<string, unknown>>;
 }
@@ -15,8 +16,10 @@ export interface Delivery {
 export type DeliveryOutcome = { readonly delivered: true } | { readonly delivered: false; readonly reason: string };
 
 export interface Notifier {
+  /** Names, in printable ASCII, for where it can send now. They are stored and logged, so they hold no secret. */
+  destinations(): readonly string[];
   /** What to send for this event, if anything. It sends nothing itself. */
   deliveries(event: ScanCompleted): readonly Delivery[];
-  /** Makes one attempt. The host retries. */
+  /** Makes one attempt. The host retries a failure or an error, and aborts the signal after 10 seconds. */
   deliver(delivery: Delivery, signal: AbortSignal): Promise<DeliveryOutcome>;
 }

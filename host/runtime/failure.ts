@@ -15,12 +15,13 @@ export function timeIsUp(seconds: number): string {
 export async function withinTime<Value>(
   seconds: number,
   work: (signal: AbortSignal) => Promise<Value>,
+  complaint = timeIsUp(seconds),
 ): Promise<Value> {
   const controller = new AbortController();
   let timer: NodeJS.Timeout | undefined;
   const expiry = new Promise<never>((_, reject) => {
     timer = setTimeout(() => {
-      const error = new Error(timeIsUp(seconds));
+      const error = new Error(complaint);
       reject(error);
       controller.abort(error);
     }, seconds * 1000);

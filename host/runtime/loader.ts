@@ -7,7 +7,17 @@ import { InputError, type Plugin, type PluginOptions } from '../contracts/index.
 import { causeOf } from './failure.js';
 import { checkedOptions, importPlugin } from './manifest.js';
 
-const BUILT_INS = ['rule-engine', 'threat-intel', 'notify-webhook', 'import-json', 'import-csv', 'schedule-cron'];
+const BUILT_INS = [
+  'rule-engine',
+  'threat-intel',
+  'notify-webhook',
+  'import-json',
+  'import-csv',
+  'import-stix',
+  'export-stix',
+  'export-taxii',
+  'schedule-cron',
+];
 const BUILT_IN_PREFIX = 'svc-scanner/plugins/';
 
 export interface LoadedPlugin {

@@ -11,7 +11,7 @@ type Provided<Of extends Kind> = Awaited<ReturnType<NonNullable<Plugin[Of]>[numb
 const METHODS: { readonly [Of in Kind]: readonly (keyof Provided<Of>)[] } = {
   importers: ['read'],
   exporters: ['export'],
-  notifiers: ['deliveries', 'deliver'],
+  notifiers: ['destinations', 'deliveries', 'deliver'],
   schedulers: ['start', 'stop', 'next'],
   registries: ['search', 'list', 'details', 'download'],
 };

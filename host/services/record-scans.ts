@@ -3,15 +3,22 @@ import type { ScanOrigin } from '../../core/store/scans.js';
 import type { Store } from '../../core/store/store.js';
 import { inject, injectable } from '../runtime/injection.js';
 import { STORE } from '../runtime/tokens.js';
+import { SendDeliveries } from './delivery/send-deliveries.js';
 
 const LOCAL: ScanOrigin = { key_id: null, labels: {} };
 
-/** What happens to finished scans before anyone is told of them. */
+/** Stores finished scans together with their deliveries, and waits for none of those to be sent. */
 @injectable()
 export class RecordScans {
-  constructor(@inject(STORE, { isOptional: true }) private readonly store?: Store) {}
+  constructor(
+    @inject(SendDeliveries) private readonly sendDeliveries: SendDeliveries,
+    @inject(STORE, { isOptional: true }) private readonly store?: Store,
+  ) {}
 
-  async run(scans: readonly (Scan & Partial<ScanOrigin>)[]): Promise<void> {
-    await this.store?.scans.save(scans, LOCAL);
+  run(scans: readonly (Scan & Partial<ScanOrigin>)[]): Promise<void> {
+    return this.sendDeliveries.queue(
+      scans.map((scan) => ({ event: 'scan.completed', scan, labels: scan.labels ?? LOCAL.labels })),
+      (deliveries) => this.store?.scans.save(scans, LOCAL, deliveries),
+    );
   }
 }

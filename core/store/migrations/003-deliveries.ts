@@ -8,8 +8,9 @@ export async function up(db: Knex): Promise<void> {
     table.text('notifier').notNullable();
     table.text('destination').notNullable();
     table.text('payload').notNullable();
+    table.text('queued_by').notNullable();
     table.integer('failures').notNullable();
-    table.bigInteger('due_at').notNullable().index();
+    table.bigInteger('due_at').notNullable();
     table.text('claim');
     table.index(['notifier', 'destination', 'due_at']);
   });

@@ -7,6 +7,7 @@ import type { Host, HostOptions } from '../../runtime/host.js';
 import { INTELLIGENCE } from '../../runtime/tokens.js';
 import type { ScanOptions } from '../../services/scan-skill.js';
 import { withStore } from '../database.js';
+import { thenDeliver } from '../deliveries.js';
 import { FAIL_ON } from '../exit-status.js';
 import { warn } from '../warn.js';
 import { choice, SvcCommand } from './svc-command.js';
@@ -46,8 +47,9 @@ export abstract class ScanningCommand extends SvcCommand {
     const { databaseForScan } = await import('../../../config/database.js');
     const { use, notice } = databaseForScan(settings, targets);
     if (notice) warn(notice);
-    if (!use) return this.withHost(settings, options, work);
-    return withStore(settings, (store) => this.withHost(settings, { ...options, store }, work));
+    const delivering = (host: Host) => thenDeliver(host, () => work(host));
+    if (!use) return this.withHost(settings, options, delivering);
+    return withStore(settings, (store) => this.withHost(settings, { ...options, store }, delivering));
   }
 
   protected async basis(host: Host): Promise<Basis> {

@@ -39,13 +39,16 @@ export class ServeCommand extends SvcCommand {
     const stopping = stopRequested();
     const { startServer } = await import('../../http/server.js');
     const { StartScheduler } = await import('../../services/start-scheduler.js');
+    const { SendDeliveries } = await import('../../services/delivery/send-deliveries.js');
     await withStore(settings, (store) =>
-      this.withHost(settings, { store }, async (host) => {
-        const server = await startServer(host);
-        const stopScheduler = this.noScheduler ? undefined : await host.resolve(StartScheduler).run();
-        await stopping;
-        await Promise.all([server.close(), stopScheduler?.()]);
-      }),
+      this.withHost(settings, { store }, (host) =>
+        host.resolve(SendDeliveries).during(async () => {
+          const server = await startServer(host);
+          const stopScheduler = this.noScheduler ? undefined : await host.resolve(StartScheduler).run();
+          await stopping;
+          await Promise.all([server.close(), stopScheduler?.()]);
+        }),
+      ),
     );
     return EXIT.passed;
   }

@@ -3,6 +3,7 @@ import { jsonText } from '../../../core/reports/json-text.js';
 import type { Store } from '../../../core/store/store.js';
 import type { Host } from '../../runtime/host.js';
 import { withStore } from '../database.js';
+import { thenDeliver } from '../deliveries.js';
 import { EXIT } from '../exit-status.js';
 import { Output } from '../output.js';
 import { choice, SvcCommand } from './svc-command.js';
@@ -30,12 +31,16 @@ export abstract class ServiceCommand extends SvcCommand {
   protected async run(): Promise<number> {
     const format = choice('--format', this.format, ['text', 'json']);
     const settings = await this.loadSettings([]);
-    const reply = await withStore(settings, (store) => {
+    return withStore(settings, (store) => {
       const audit = (action: string, resource: string) =>
         store.audit.append({ actor: 'cli', action, resource, outcome: 'success', ip: null, request_id: null });
-      return this.withHost(settings, { store, inProcess: true }, ({ resolve }) => this.ask({ store, resolve, audit }));
+      return this.withHost(settings, { store, inProcess: true }, (host) =>
+        thenDeliver(host, async () => {
+          const reply = await this.ask({ store, resolve: host.resolve, audit });
+          await new Output().write(format === 'json' ? `${jsonText(reply.json, 2)}\n` : reply.text);
+          return reply.status ?? EXIT.passed;
+        }),
+      );
     });
-    await new Output().write(format === 'json' ? `${jsonText(reply.json, 2)}\n` : reply.text);
-    return reply.status ?? EXIT.passed;
   }
 }

@@ -1,0 +1,27 @@
+import type { Delivery, ScanCompleted } from '../../host/contracts/index.js';
+
+const TOP_FINDINGS = 5;
+
+/** All but `timestamp`, which each attempt adds. */
+export function payloadOf({ event, scan, labels }: ScanCompleted): Delivery['payload'] {
+  return {
+    event,
+    scan_id: scan.scan_id,
+    verdict: scan.verdict,
+    risk_score: scan.risk_score,
+    finding_count: scan.findings.length,
+    skill_name: scan.skill_name,
+    top_findings: scan.findings.slice(0, TOP_FINDINGS).map(({ rule_id, title, severity, confidence, category }) => ({
+      rule_id,
+      title,
+      severity,
+      // Languages spell a smaller number differently, which would break the signature for some verifiers.
+      confidence: Number(confidence.toFixed(4)),
+      category,
+    })),
+    target: scan.target,
+    content_hash: scan.content_hash,
+    complete: scan.coverage.complete,
+    labels,
+  };
+}
