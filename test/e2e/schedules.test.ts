@@ -79,6 +79,15 @@ describe('the routes', () => {
     expect(coverage.layers.filter(({ status }) => status !== 'skipped').map(({ id }) => id)).toEqual(['threat_intel']);
   });
 
+  it('fail a run that could not read every skill, and still give the worst of the others', async () => {
+    const target_path = tempFolder({ 'a/SKILL.md': MALICIOUS_SKILL, 'b/SKILL.md': '' });
+    expect(await run(await create(server, { target_path }))).toMatchObject({
+      status: 'failed',
+      verdict: 'MALICIOUS',
+      error: expect.stringContaining(join(target_path, 'b')),
+    });
+  });
+
   it('fail the run of a missing target, with the reason', async () => {
     const target_path = join(tempFolder(), 'gone');
     const finished = await run(await create(server, { target_path }));
