@@ -26,7 +26,8 @@ async function knownCampaigns(db: Knex, names: readonly string[]): Promise<Map<s
 async function insertRows(trx: Knex, table: string, rows: readonly object[]): Promise<void> {
   const columns = Object.keys(rows[0] ?? {});
   const values = Array(rows.length).fill(`(${columns.map(() => '?')})`);
-  const bindings = rows.flatMap((row) => columns.map((column) => Reflect.get(row, column)));
+  const bindings: Knex.Value[] = [];
+  for (const row of rows) for (const column of columns) bindings.push(Reflect.get(row, column));
   await trx.raw(`insert into ${table} (${columns}) values ${values}`, bindings);
 }
 

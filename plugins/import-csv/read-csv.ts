@@ -49,7 +49,9 @@ export function readCsv({ text, name }: IntelDocument): ImportedIntel {
   const lines = text.split(/\r\n?|\n/);
   const { index, delimiter, names, layout } = findHeader(lines);
   const width = Math.max(...layout.columns.map((column) => names.indexOf(column))) + 1;
-  const body = lines.map((line, at) => (at <= index || COMMENT.test(line) ? '' : line)).join('\n');
+  // csv-parse builds an error, used or not, for each record of another length than the first: so the first is a full one.
+  const emptyRow = delimiter.repeat(names.length - 1);
+  const body = emptyRow + lines.map((line, at) => (at <= index || COMMENT.test(line) ? '' : line)).join('\n');
 
   const campaigns = new Map<
     string,

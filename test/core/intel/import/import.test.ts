@@ -1,0 +1,105 @@
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { screen } from '../../../../core/intel/import/screen.js';
+import { openStore } from '../../../../core/store/store.js';
+import { readCsv } from '../../../../plugins/import-csv/read-csv.js';
+import { readJson } from '../../../../plugins/import-json/read-json.js';
+import { tempFolder } from '../../../support/temp-folder.js';
+
+const json = (...campaigns) => readJson({ text: JSON.stringify({ campaigns }), name: 'feed' });
+const csv = (...rows) => readCsv({ text: ['campaign,ioc_type,ioc_value,severity', ...rows].join('\n'), name: 'feed' });
+const ioc = (value) => ({ type: 'domain', value });
+const signature = (pattern_value, pattern_type = 'ioc') => ({ pattern_type, pattern_value, ioc_type: 'domain' });
+
+async function database() {
+  const store = await openStore(join(tempFolder(), 'svc.db'));
+  onTestFinished(() => store.close());
+  return {
+    store,
+    /** Campaigns added and updated, then signatures added and skipped. */
+    add: async (intel, options = {}) =>
+      Object.values(
+        await store.imports.merge((await screen(intel)).campaigns, {
+          merge: true,
+          dryRun: false,
+          source: 'test',
+          ...options,
+        }),
+      ),
+    find: (domain) => store.intelligence.lookup([`domain:${domain}`]),
+  };
+}
+
+test('campaigns match by name, and signatures by campaign and refanged value', async () => {
+  const { add, find } = await database();
+  expect(await add(csv('A,domain,a[.]example,high', 'A,domain,a.example,low', 'B,domain,a.example,low'))).toEqual([
+    2, 0, 2, 1,
+  ]);
+  expect(await add(csv('A,domain,a(.)example,low', 'A,domain,b.example,low'))).toEqual([0, 1, 1, 1]);
+  expect(await find('a.example')).toMatchObject([
+    { campaign: 'A', pattern_type: 'exact', pattern_value: 'a.example', severity: 'high' },
+    { campaign: 'B', severity: 'low' },
+  ]);
+});
+
+test('an IOC is matched without being counted, and gives way to a listed signature', async () => {
+  const { add, find } = await database();
+  expect(await add(json({ name: 'A', iocs: [ioc('a.example')] }, { name: 'A', iocs: [ioc('a[.]example')] }))).toEqual([
+    1, 0, 0, 0,
+  ]);
+  expect(await find('a.example')).toMatchObject([{ source: 'campaign-ioc', severity: 'high' }]);
+  expect(await add(json({ name: 'A', signatures: [signature('a.example')] }))).toEqual([0, 1, 1, 0]);
+  expect(await find('a.example')).toMatchObject([{ source: 'test', severity: 'medium', confidence: 0.8 }]);
+});
+
+test('without merging, a campaign gains only the listed signatures', async () => {
+  const { add, find } = await database();
+  await add(json({ name: 'A' }));
+  const more = json({ name: 'A', iocs: [ioc('b.example')], signatures: [signature('c.example')] });
+  expect(await add(more, { merge: false })).toEqual([0, 0, 1, 0]);
+  expect([(await find('b.example')).length, (await find('c.example')).length]).toEqual([0, 1]);
+  expect(await add(more)).toEqual([0, 1, 0, 1]);
+  expect(await find('b.example')).toHaveLength(1);
+});
+
+test('a dry run, a repeat and an import that fails half way change nothing', async () => {
+  const { add, find, store } = await database();
+  await add(csv('A,domain,a.example,high'));
+  const revision = await store.intelligence.revision();
+  expect(await add(csv('B,domain,b.example,high'), { dryRun: true })).toEqual([1, 0, 1, 0]);
+  await add(csv('A,domain,a.example,high'));
+  await expect(add(csv('B,domain,b.example,high'), { source: null })).rejects.toThrow('NOT NULL');
+  expect(await store.intelligence.revision()).toEqual(revision);
+  expect(await find('b.example')).toEqual([]);
+  expect(await add(csv('B,domain,b.example,high'))).toEqual([1, 0, 1, 0]);
+});
+
+test('a regular expression is not refanged', async () => {
+  const { campaigns } = await screen(json({ name: 'A', signatures: [signature('evil[.]example', 'regex')] }));
+  expect(campaigns[0].signatures[0].pattern_value).toBe('evil[.]example');
+});
+
+test('a bad row gets one error, and leaves neither an IOC nor an empty campaign', async () => {
+  const { campaigns, errors } = await screen(
+    csv('A,domain,a.example,dire', 'B,ip,1.2.3,low', 'A,domain,caf\ufffd.example,low', 'A,domain,b.example,'),
+  );
+  expect(errors).toEqual([
+    expect.stringMatching(/^line 2: severity must be one of/),
+    'line 3: "1.2.3" is not a single IP address',
+    expect.stringMatching(/^line 4: .*UTF-8/),
+  ]);
+  expect(campaigns).toMatchObject([{ name: 'A', iocs: [{ value: 'b.example' }] }]);
+});
+
+test('refuses a document in which nothing can be read', async () => {
+  await expect(screen(json({ name: 'A', first_seen: '2026-02-30' }, {}))).rejects.toThrow(
+    /campaigns\[0\]: "2026-02-30".*and 1 more/,
+  );
+});
+
+test('bounds the errors and the rows', async () => {
+  const { errors } = await screen(csv('A,domain,a.example,low', ...Array(1005).fill('A,ip,,low')));
+  expect([errors.length, errors.at(-1)]).toEqual([1001, 'and 5 more']);
+  const campaigns = [{ name: 'A', iocs: Array(200_001), signatures: [] }];
+  await expect(screen({ campaigns, errors: [] })).rejects.toMatchObject({ fault: 'too-large' });
+});
