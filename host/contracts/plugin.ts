@@ -1,6 +1,6 @@
 import type { HttpClient } from '../../core/http-client.js';
 import type { Intelligence } from '../../core/intel/intelligence.js';
-import type { DetectionLayer } from './detection-layer.js';
+import type { DetectionLayer, LayerInput } from './detection-layer.js';
 import type { Exporter } from './exporter.js';
 import type { IntelImporter } from './intel-importer.js';
 import type { Notifier } from './notifier.js';
@@ -16,12 +16,18 @@ export type Logger = Readonly<
 
 export type PluginOptions = Readonly<Record<string, unknown>>;
 
+export interface TextScan extends Pick<LayerInput, 'findings' | 'indicators' | 'capabilities'> {
+  readonly complete: boolean;
+}
+
 export interface PluginContext<Options = PluginOptions> {
   /** Checked against the plugin's schema, with its defaults filled in. */
   readonly options: Options;
   readonly logger: Logger;
   readonly intelligence: Intelligence;
   readonly http: HttpClient;
+  /** Runs the offline layers on one file, such as a page that was fetched. An offline layer cannot call it. */
+  scanText(name: string, content: string | Uint8Array): Promise<TextScan>;
 }
 
 export interface Provider<Provided, Options = PluginOptions> {
@@ -46,7 +52,7 @@ export interface Plugin<Options = PluginOptions> {
   readonly description?: string;
   /** A JSON Schema for its options. Without one it takes none. */
   readonly options?: Readonly<Record<string, unknown>>;
-  /** A section of the settings, such as `webhook`, whose values it gets beneath its options. Layers do not get them. */
+  /** A section of the settings, such as `webhook`, whose values it gets beneath its options. */
   readonly settings?: string;
   readonly layers?: readonly LayerProvider<Options>[];
   readonly importers?: readonly Provider<IntelImporter, Options>[];

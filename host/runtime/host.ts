@@ -4,14 +4,15 @@ import type { Settings } from '../../config/schema.js';
 import { builtInIntelligence } from '../../core/intel/built-in.js';
 import { createHttpClient } from '../../core/net/client.js';
 import type { Store } from '../../core/store/store.js';
-import type { Intelligence } from '../contracts/index.js';
+import type { Intelligence, PluginContext } from '../contracts/index.js';
 import { container, type InjectionToken } from './injection.js';
 import { LayerFactory } from './layer-factory.js';
 import { ThreadRunner } from './layer-runner.js';
-import { addsPlugins, loadPlugins } from './loader.js';
+import { addsPlugins, type LoadedPlugin, loadPlugins } from './loader.js';
 import { createLogger } from './logger.js';
 import { PluginRegistry } from './plugin-registry.js';
 import { Providers } from './providers.js';
+import { SecondStage } from './second-stage.js';
 import { HTTP, INTELLIGENCE, LOGGER, OFFLINE_RUNNER, SETTINGS, STORE, type Token } from './tokens.js';
 import { WorkerPool } from './worker-pool.js';
 
@@ -41,32 +42,45 @@ function divertConsole(): () => void {
   };
 }
 
+function withSettings(plugin: LoadedPlugin, settings: Settings): LoadedPlugin {
+  const section: unknown = Object.entries(settings).find(([name]) => name === plugin.manifest.settings)?.[1];
+  return { ...plugin, options: { ...Object(section), ...plugin.options } };
+}
+
 /** Loads the plugins and wires the runtime. Throws an `InputError` that names a plugin which cannot be loaded. */
 export async function openHost(settings: Settings, options: HostOptions = {}): Promise<Host> {
   const { inProcess = false, threads = availableParallelism(), store } = options;
   const intelligence = options.intelligence ?? store?.intelligence ?? builtInIntelligence();
   const extended = addsPlugins(settings.plugins);
   const restoreConsole = extended ? divertConsole() : undefined;
-  const plugins = await loadPlugins(settings.plugins).catch((error: unknown) => {
-    restoreConsole?.();
-    throw error;
-  });
+  const plugins = await loadPlugins(settings.plugins)
+    .then((loaded) => loaded.map((plugin) => withSettings(plugin, settings)))
+    .catch((error: unknown) => {
+      restoreConsole?.();
+      throw error;
+    });
 
   const logger = createLogger(settings.log);
   const http = createHttpClient(settings.proxy);
-  const factory = new LayerFactory({ logger, intelligence, http });
+  const services = container.createChildContainer();
+  const context: Omit<PluginContext, 'options'> = {
+    logger,
+    intelligence,
+    http,
+    scanText: (name, content) => services.resolve(SecondStage).run(name, content),
+  };
+  const factory = new LayerFactory(context);
   const thisThread = new ThreadRunner(factory, settings.scan.layer_timeout);
   const pool = inProcess && !extended ? undefined : new WorkerPool(settings, threads, intelligence, logger);
 
   const registry = new PluginRegistry(plugins, factory, settings.scan.layer_timeout, logger);
-  const services = container
-    .createChildContainer()
+  services
     .registerInstance(SETTINGS, settings)
     .registerInstance(LOGGER, logger)
     .registerInstance(INTELLIGENCE, intelligence)
     .registerInstance(HTTP, http)
     .registerInstance(PluginRegistry, registry)
-    .registerInstance(Providers, new Providers(registry, settings, { logger, intelligence, http }))
+    .registerInstance(Providers, new Providers(registry, context))
     .registerInstance(ThreadRunner, thisThread)
     .registerInstance(OFFLINE_RUNNER, pool ?? thisThread);
   if (store) services.registerInstance(STORE, store);

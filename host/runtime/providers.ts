@@ -1,4 +1,3 @@
-import type { Settings } from '../../config/schema.js';
 import { safeText } from '../../core/text/evidence.js';
 import { InputError, type Plugin, type PluginContext } from '../contracts/index.js';
 import { causeOf } from './failure.js';
@@ -25,7 +24,6 @@ export class Providers {
 
   constructor(
     private readonly registry: PluginRegistry,
-    private readonly settings: Settings,
     private readonly services: Omit<PluginContext, 'options'>,
   ) {}
 
@@ -54,12 +52,11 @@ export class Providers {
       );
     }
     const { manifest } = plugin;
-    const section: unknown = Object.entries(this.settings).find(([name]) => name === manifest.settings)?.[1];
     try {
       const provider = manifest[kind]?.find((candidate) => candidate.id === id);
       const provided: unknown = await provider?.create({
         ...this.services,
-        options: { ...Object(section), ...plugin.options },
+        options: plugin.options,
       });
       const lacking = METHODS[kind].find((method) => typeof Object(provided)[method] !== 'function');
       if (lacking) throw new Error(`what create returns has no ${lacking} function`);

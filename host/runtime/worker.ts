@@ -12,8 +12,8 @@ const { log, timeLimit }: WorkerSetup = workerData;
 const logger = createLogger(log);
 const intelligence = new RemoteIntelligence();
 /** Whatever runs here also runs offline. */
-const http = { request: () => Promise.reject(new Error('A layer that uses the network must declare network: true')) };
-const factory = new LayerFactory({ logger, intelligence, http });
+const refuse = () => Promise.reject(new Error('A layer that uses the network must declare network: true'));
+const factory = new LayerFactory({ logger, intelligence, http: { request: refuse }, scanText: refuse });
 
 // Results go to stdout, so whatever a layer prints goes to stderr.
 process.stdout.write = process.stderr.write.bind(process.stderr);
