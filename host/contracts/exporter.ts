@@ -1,38 +1,11 @@
-import type { Scan } from '../../core/findings/scan.js';
-import type { Campaign, Signature } from '../../core/intel/model.js';
-
-export type ExportedScan = Pick<
-  Scan,
-  'scan_id' | 'target' | 'verdict' | 'risk_score' | 'skill_name' | 'content_hash' | 'created_at' | 'duration_ms'
->;
-
-export type ExportRecord = (
-  | { readonly kind: 'campaign'; readonly campaign: Campaign }
-  | { readonly kind: 'signature'; readonly signature: Signature }
-  | { readonly kind: 'scan'; readonly scan: ExportedScan }
-) & {
-  /** When this version was stored, in epoch microseconds. No two records share one. */
-  readonly added: number;
-};
-
-export interface ExportQuery {
-  /** Only records whose `added` is later. */
-  readonly after?: number;
-  readonly kinds?: readonly ExportRecord['kind'][];
-  /** Only what belongs to the campaign of this name. */
-  readonly campaign?: string;
-}
-
-export interface ExportSource {
-  /** Oldest first. They are fetched a page at a time, as they are consumed. */
-  records(query: ExportQuery): AsyncIterable<ExportRecord>;
-}
+import type { ExportSource } from '../../core/intel/export-source.js';
 
 export interface ExportRequest {
-  /** Where the exporter is mounted, such as `/api/v1/export/stix`. */
+  /** Where the exporter is mounted, such as `/api/v1/export/stix`. Empty on the command line. */
   readonly base: string;
-  /** What follows `base`, with no slash at either end. */
-  readonly path: string;
+  /** What follows `base`, with no slash at either end. Null on the command line, which wants all in one document. */
+  readonly path: string | null;
+  /** The values of a repeated parameter are joined by commas. */
   readonly query: Readonly<Record<string, string>>;
   /** The caller's `Accept` header. */
   readonly accept?: string;
@@ -47,6 +20,20 @@ export interface ExportDocument {
   readonly body: AsyncIterable<string> | Iterable<string>;
 }
 
+/** An entry of the OpenAPI document. */
+export interface ExportRoute {
+  /** Below `base`. A part that varies is `:name`. */
+  readonly path: string;
+  readonly summary: string;
+  readonly mediaType: string;
+  /** The names of its query parameters. */
+  readonly query?: readonly string[];
+}
+
 export interface Exporter {
+  readonly routes?: readonly ExportRoute[];
+  /** An `InputError` that it throws is shown to the caller. */
   export(request: ExportRequest): ExportDocument | Promise<ExportDocument>;
+  /** Puts the host's own refusals, such as a 401, in the form that this format's clients expect. */
+  refusal?(status: number, detail: string): ExportDocument;
 }

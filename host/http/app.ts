@@ -8,6 +8,7 @@ import { Gate } from './gate.js';
 import { HttpError } from './http-error.js';
 import { cors } from './middleware/cors.js';
 import { envelope } from './middleware/envelope.js';
+import { exportRefusals } from './middleware/export-refusals.js';
 import { rateLimit } from './middleware/rate-limit.js';
 import { readInput } from './request-input.js';
 import { API_PREFIX, type Route } from './route.js';
@@ -48,6 +49,7 @@ export function createApp(host: Host, routes: readonly Route[]) {
   const app = new Koa({ proxy: trusted_proxies > 0, maxIpsCount: trusted_proxies });
   app.on('error', (error: unknown) => logger.warn('A response could not be sent', { cause: String(error) }));
   return app
+    .use(exportRefusals(host))
     .use(envelope(logger, host.resolve(Metrics), keys))
     .use(cors(cors_origin))
     .use(rateLimit(rate_limit_rpm))

@@ -4,6 +4,7 @@ import { safeText } from '../../core/text/evidence.js';
 import type { Host } from '../runtime/host.js';
 import { LOGGER, SETTINGS, STORE } from '../runtime/tokens.js';
 import { Authenticate, type Caller } from '../services/authenticate.js';
+import { BASIC_CHALLENGE, basicPassword } from './basic-password.js';
 import { HttpError } from './http-error.js';
 import { isForeign } from './loopback.js';
 import type { Route } from './route.js';
@@ -14,9 +15,15 @@ const NOBODY: Caller = { id: null, role: 'readonly' };
 export class Gate {
   constructor(private readonly host: Host) {}
 
-  async admit({ permission }: Route, context: Context): Promise<Caller> {
+  async admit({ permission, basic }: Route, context: Context): Promise<Caller> {
     if (permission === 'public') return NOBODY;
-    const outcome = await this.host.resolve(Authenticate).run(context.get('X-API-Key'));
+    const key = context.get('X-API-Key');
+    const password = basic && !key ? basicPassword(context.get('Authorization')) : '';
+    const outcome = await this.host.resolve(Authenticate).run(key || password);
+    if (basic && !key && (outcome === 'missing' || outcome === 'unknown')) {
+      const detail = 'Send a valid key, in the X-API-Key header or as the Basic password';
+      return this.refuse(context, null, new HttpError(401, detail, BASIC_CHALLENGE));
+    }
     if (outcome === 'missing') return this.refuse(context, null, new HttpError(401, 'The X-API-Key header is missing'));
     if (outcome === 'unknown') return this.refuse(context, null, new HttpError(403, 'The API key is not valid'));
     if (outcome.id === null && isForeign(context, this.host.resolve(SETTINGS).api)) {

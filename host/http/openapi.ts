@@ -10,18 +10,20 @@ function operationOf({
   path,
   summary,
   permission,
+  basic,
   query,
   body,
   upload,
   status,
   response,
   mediaType = 'application/json',
+  errorMediaType = 'application/json',
 }: Route) {
   const content = body ? json(body) : upload && Object.fromEntries(upload.map((type) => [type, {}]));
   return {
     summary,
     'x-permission': permission,
-    security: permission === 'public' ? [] : [{ apiKey: [] }],
+    security: permission === 'public' ? [] : [{ apiKey: [] }, ...(basic ? [{ basic: [] }] : [])],
     parameters: [
       ...[...path.matchAll(PARAMETER)].map(([, name]) => ({ name, in: 'path', required: true, schema: TEXT })),
       ...Object.entries(query?.properties ?? {}).map(([name, schema]) => ({ name, in: 'query', schema })),
@@ -29,7 +31,7 @@ function operationOf({
     requestBody: content && { required: true, content },
     responses: {
       [status ?? 200]: { description: summary, content: response && { [mediaType]: { schema: response } } },
-      default: { description: 'An error', content: json(ERROR) },
+      default: { description: 'An error', content: { [errorMediaType]: { schema: ERROR } } },
     },
   };
 }
@@ -45,6 +47,11 @@ export function openApiDocument(routes: readonly Route[]): object {
     openapi: '3.1.0',
     info: { title: 'svc', version: VERSION, description: 'Tells whether an AI-agent skill is safe to install.' },
     paths,
-    components: { securitySchemes: { apiKey: { type: 'apiKey', in: 'header', name: 'X-API-Key' } } },
+    components: {
+      securitySchemes: {
+        apiKey: { type: 'apiKey', in: 'header', name: 'X-API-Key' },
+        basic: { type: 'http', scheme: 'basic' },
+      },
+    },
   };
 }

@@ -28,6 +28,8 @@ interface Declaration<Query, Body> {
   readonly path: string;
   readonly summary: string;
   readonly permission: Permission | 'public';
+  /** The key may also come as the password of Basic authentication. */
+  readonly basic?: boolean;
   readonly query?: Query;
   readonly body?: Body;
   /** The media types of a body that is not JSON. */
@@ -37,6 +39,8 @@ interface Declaration<Query, Body> {
   readonly response?: Schema;
   /** Of a response that is not `application/json`. */
   readonly mediaType?: string;
+  /** Of errors that are not `application/json`. */
+  readonly errorMediaType?: string;
   /** What the audit log calls the change that this route makes. */
   readonly action?: string;
 }

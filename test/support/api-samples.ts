@@ -26,6 +26,9 @@ const newCampaign = () => ({ name: `Campaign ${crypto.randomUUID()}` });
 
 /** What a path's `{parameter}` stands for. Each is made anew for every request, by an administrator. */
 export const PARAMETERS = {
+  collection_id: () => 'svc-threat-intel-001',
+  object_id: async (server) =>
+    (await server.request('GET', '/export/taxii/collections/svc-threat-intel-001/objects?limit=1')).json.objects[0].id,
   job_id: async (server) => (await server.request('POST', '/schedules', { body: newJob() })).json.id,
   scan_id: async (server) =>
     (await server.request('POST', '/scan', { body: { content: MALICIOUS_SKILL } })).json.scan_id,
@@ -96,6 +99,16 @@ export const SAMPLES = {
   },
   'DELETE /schedules/{job_id}': { permission: 'config:manage', status: 204, audited: 'schedule.delete' },
   'POST /schedules/{job_id}/run': { permission: 'config:manage', audited: 'schedule.run' },
+
+  'GET /export/stix': { permission: 'campaign:manage' },
+  'GET /export/taxii': { permission: 'campaign:manage' },
+  'GET /export/taxii/discovery': { permission: 'campaign:manage' },
+  'GET /export/taxii/collections': { permission: 'campaign:manage' },
+  'GET /export/taxii/collections/{collection_id}': { permission: 'campaign:manage' },
+  'GET /export/taxii/collections/{collection_id}/objects': { permission: 'campaign:manage' },
+  'GET /export/taxii/collections/{collection_id}/manifest': { permission: 'campaign:manage' },
+  'GET /export/taxii/collections/{collection_id}/objects/{object_id}': { permission: 'campaign:manage' },
+  'GET /export/taxii/collections/{collection_id}/objects/{object_id}/versions': { permission: 'campaign:manage' },
 
   'GET /health': { permission: 'public' },
   'GET /ready': { permission: 'public' },

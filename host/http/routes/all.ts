@@ -3,7 +3,7 @@ import { type Route, route } from '../route.js';
 import { ACCESS_ROUTES } from './access.js';
 import { ANALYTICS_ROUTES } from './analytics.js';
 import { CAMPAIGN_ROUTES } from './campaigns.js';
-import { declaredExportRoutes, EXPORT_ROUTES } from './exports.js';
+import { EXPORT_ROUTES, withDeclaredExports } from './exports.js';
 import { INGEST_ROUTES } from './ingest.js';
 import { REPORT_ROUTES } from './reports.js';
 import { SCAN_ROUTES } from './scans.js';
@@ -28,6 +28,6 @@ export const ROUTES: readonly Route[] = [
     summary: 'This API as an OpenAPI 3.1 document',
     permission: 'scan:read',
     response: { type: 'object', required: ['openapi', 'info', 'paths'] },
-    handle: async ({ resolve }) => openApiDocument([...ROUTES, ...(await declaredExportRoutes(resolve))]),
+    handle: async ({ resolve }) => openApiDocument(await withDeclaredExports(ROUTES, resolve)),
   }),
 ];

@@ -1,0 +1,30 @@
+import type { IndicatorType } from '../../text/indicator.js';
+import { refang } from '../../text/refang.js';
+import { signatureKey } from '../keys.js';
+import type { Signature } from '../model.js';
+
+type Matching = Pick<Signature, 'pattern_type' | 'pattern_value' | 'ioc_type'>;
+
+const HASH_NAMES: Readonly<Record<number, string>> = { 32: 'MD5', 40: "'SHA-1'" };
+const PATHS: Readonly<Record<IndicatorType, (value: string) => string>> = {
+  ip: (value) => (/:.*:/.test(value) ? 'ipv6-addr:value' : 'ipv4-addr:value'),
+  domain: () => 'domain-name:value',
+  url: () => 'url:value',
+  hash: ({ length }) => `file:hashes.${HASH_NAMES[length] ?? "'SHA-256'"}`,
+  email: () => 'email-addr:value',
+};
+
+/** The type that a signature is matched as, which its value's shape decides. Null for one that is text. */
+export function indicatorTypeOf(signature: Matching): IndicatorType | null {
+  if (signature.pattern_type === 'regex' || signature.pattern_type === 'fuzzy') return null;
+  return (signatureKey(signature)?.split(':', 1)[0] as IndicatorType | undefined) ?? signature.ioc_type;
+}
+
+const comparison = (path: string, value: string) => `[${path} = '${value.replace(/[\\']/g, '\\$&')}']`;
+
+export function stixPattern(signature: Matching): string {
+  const type = indicatorTypeOf(signature);
+  if (type === null) return comparison('artifact:payload_bin', signature.pattern_value);
+  const value = refang(signature.pattern_value.trim()).text.replace(/^\*?\./, '');
+  return comparison(PATHS[type](value), value);
+}

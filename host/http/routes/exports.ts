@@ -1,0 +1,61 @@
+import { Readable } from 'node:stream';
+import { causeOf } from '../../runtime/failure.js';
+import { PluginFailure, Providers } from '../../runtime/providers.js';
+import { LOGGER } from '../../runtime/tokens.js';
+import { Export } from '../../services/export.js';
+import { HttpError, notFound } from '../http-error.js';
+import { API_PREFIX, type Route, type RouteRequest } from '../route.js';
+import { TEXT } from '../schemas/common.js';
+
+async function handle({ param, query, header, resolve, respond }: RouteRequest): Promise<Readable> {
+  const id = param('exporter');
+  if (!resolve(Providers).ids('exporters').includes(id)) notFound('exporter', id);
+  const { status, headers, chunks } = await resolve(Export)
+    .run(id, {
+      base: `${API_PREFIX}/export/${id}`,
+      path: param('path').replace(/\/$/, ''),
+      query: Object.fromEntries(Object.entries(Object(query)).map(([name, value]) => [name, String(value)])),
+      accept: header('Accept'),
+    })
+    .catch((error: unknown) => {
+      throw error instanceof PluginFailure ? new HttpError(500, error.message) : error;
+    });
+  respond(headers, status);
+  return Readable.from(chunks, { objectMode: false });
+}
+
+const MOUNT = { method: 'GET', permission: 'campaign:manage', basic: true, query: { type: 'object' }, handle } as const;
+
+export const EXPORT_ROUTES: readonly Route[] = [
+  { ...MOUNT, path: '/export/:exporter', summary: "An exporter's document" },
+  { ...MOUNT, path: '/export/:exporter/*path', summary: 'A document below an exporter' },
+];
+
+/** The routes as the OpenAPI document lists them: in place of `EXPORT_ROUTES`, what each exporter serves there. */
+export async function withDeclaredExports(
+  routes: readonly Route[],
+  resolve: RouteRequest['resolve'],
+): Promise<Route[]> {
+  const providers = resolve(Providers);
+  const listed = routes.filter((route) => !EXPORT_ROUTES.includes(route));
+  for (const id of providers.ids('exporters')) {
+    try {
+      const exporter = await providers.get('exporters', id);
+      const declared = exporter.routes ?? [{ path: '', summary: `Export as ${id}`, mediaType: '*/*' }];
+      for (const { path, summary, mediaType, query = [] } of declared) {
+        listed.push({
+          ...MOUNT,
+          path: `/export/${id}${path && `/${path}`}`,
+          summary,
+          mediaType,
+          errorMediaType: exporter.refusal?.(400, '').mediaType,
+          query: { type: 'object', properties: Object.fromEntries(query.map((name) => [name, TEXT])) },
+          response: {},
+        });
+      }
+    } catch (error) {
+      resolve(LOGGER).warn(`The routes of exporter ${id} could not be listed`, { cause: causeOf(error) });
+    }
+  }
+  return listed;
+}

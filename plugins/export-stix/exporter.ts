@@ -1,0 +1,32 @@
+import { createHash } from 'node:crypto';
+import {
+  type Exporter,
+  STIX_MEDIA_TYPE,
+  type StixEntry,
+  stixEntries,
+  stixId,
+  stixList,
+} from '../../host/contracts/index.js';
+
+const JSON_TYPE = 'application/json';
+
+/** The id comes last, as a digest of the objects: the same objects make the same bundle. */
+async function* bundleOf(entries: AsyncIterable<StixEntry>): AsyncGenerator<string> {
+  const digest = createHash('sha256');
+  for await (const chunk of stixList('{"type":"bundle","objects":', entries)) {
+    digest.update(chunk);
+    yield chunk;
+  }
+  yield `,"id":"${stixId('bundle', digest.digest('hex'))}"}\n`;
+}
+
+export const stixExporter: Exporter = {
+  routes: [{ path: '', summary: 'Export a STIX 2.1 bundle', mediaType: JSON_TYPE, query: ['campaign'] }],
+  export({ path, query, accept, source }) {
+    if (path) return { status: 404, mediaType: JSON_TYPE, body: ['{"detail":"The bundle has no paths below it"}'] };
+    return {
+      mediaType: accept?.includes('application/stix+json') ? STIX_MEDIA_TYPE : JSON_TYPE,
+      body: bundleOf(stixEntries(source, { campaign: query.campaign })),
+    };
+  },
+};
