@@ -9,7 +9,8 @@ import { causeOf } from '../runtime/failure.js';
 import { inject, injectable } from '../runtime/injection.js';
 import { SETTINGS } from '../runtime/tokens.js';
 
-const MEMORY_MIB = 1024;
+/** The young generation is twice the default, as an import makes many short-lived objects. */
+const MEMORY = { maxOldGenerationSizeMb: 1024, maxYoungGenerationSizeMb: 96 };
 
 export interface IngestRequest {
   /** The id of an importer. */
@@ -48,7 +49,7 @@ export class Ingest {
     const worker = new Worker(new URL(locate('svc-scanner/ingest-worker', import.meta.url)), {
       execArgv: [],
       workerData: { settings: this.settings, request },
-      resourceLimits: { maxOldGenerationSizeMb: MEMORY_MIB },
+      resourceLimits: MEMORY,
     });
     const seconds = this.settings.ingest.timeout;
     let timer: NodeJS.Timeout | undefined;

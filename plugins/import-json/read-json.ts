@@ -19,15 +19,16 @@ function parse(text: string): unknown {
   }
 }
 
+function plain(key: string, value: unknown): unknown {
+  if (typeof value !== 'string') return value;
+  if (key === 'confidence' && /^\d*\.?\d+$/.test(value)) return Number(value);
+  return KEYWORDS.has(key) ? value.trim().toLowerCase() : value;
+}
+
 /** Null and the empty text are how exports say that a field has no value. */
 function given(fields: Fields): Fields {
   const entries = Object.entries(fields).filter(([, value]) => value !== null && value !== '');
-  return Object.fromEntries(
-    entries.map(([key, value]) => [
-      key,
-      KEYWORDS.has(key) && typeof value === 'string' ? value.trim().toLowerCase() : value,
-    ]),
-  );
+  return Object.fromEntries(entries.map(([key, value]) => [key, plain(key, value)]));
 }
 
 export function readJson({ text }: IntelDocument): ImportedIntel {

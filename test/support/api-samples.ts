@@ -61,6 +61,11 @@ export const SAMPLES = {
   'POST /signatures': { permission: 'signature:manage', body: SIGNATURE, status: 201, audited: 'signature.create' },
   'PUT /signatures/{sig_id}': { permission: 'signature:manage', body: { enabled: false }, audited: 'signature.update' },
   'DELETE /signatures/{sig_id}': { permission: 'signature:manage', status: 204, audited: 'signature.delete' },
+  'POST /ingest': {
+    permission: 'signature:manage',
+    body: { source_type: 'csv', data: 'campaign,ioc_type,ioc_value,severity\nFeed,domain,feed.example,high' },
+    audited: 'intel.ingest',
+  },
   'POST /rescan': { permission: 'signature:manage', audited: 'scan.rescan' },
   'GET /campaigns': { permission: 'campaign:manage' },
   'GET /campaigns/{campaign_id}': { permission: 'campaign:manage' },

@@ -33,11 +33,15 @@ async function signatureFault(signature: ImportedSignature): Promise<string | un
   return isImportedSignature(signature) ? patternFault(signature) : describeFault(isImportedSignature.errors, 'it');
 }
 
+/** A no-break space or a wrapped cell must not make a second campaign of one name. */
+const plainName = (name: string) => name.replace(/[^\S ]+/g, ' ').trim();
+
 const isDay = (day: string) => /^\d{4}-\d\d-\d\d$/.test(day) && new Date(day).toJSON()?.startsWith(day);
 
 function campaignFault(campaign: ImportedCampaign): string | undefined {
   if (!isImportedCampaign(campaign)) return describeFault(isImportedCampaign.errors, 'it');
-  if (!/^\P{Cc}{1,200}$/u.test(campaign.name.trim())) return 'a campaign name takes 1 to 200 characters on one line';
+  if (!/^\P{Cc}{1,200}$/u.test(plainName(campaign.name)))
+    return 'a campaign name takes 1 to 200 characters on one line';
   const day = [campaign.first_seen, campaign.last_seen].find((day) => typeof day === 'string' && !isDay(day));
   return day === undefined ? undefined : `"${day}" is not a date written as YYYY-MM-DD`;
 }
@@ -62,7 +66,7 @@ async function screenRows(campaign: ImportedCampaign, errors: string[]): Promise
     .filter(({ position, pattern_value }) => stands(position, pattern_value))
     .map((signature) => ({ ...signature, pattern_value: plainPattern(signature) }));
   if (refused.size > 0 && iocs.length + signatures.length === 0) return undefined;
-  return { ...campaign, name: campaign.name.trim(), iocs, signatures };
+  return { ...campaign, name: plainName(campaign.name), iocs, signatures };
 }
 
 /** What an importer gave, refanged, and with each bad row moved to the errors. Throws when no row is left. */

@@ -74,6 +74,13 @@ test('a dry run, a repeat and an import that fails half way change nothing', asy
   expect(await add(csv('B,domain,b.example,high'))).toEqual([1, 0, 1, 0]);
 });
 
+test('a name with a no-break space and a confidence in quotes are read as meant', async () => {
+  const { campaigns } = await screen(
+    json({ name: 'Amber\u00a0Fox ', signatures: [{ ...signature('a.example'), confidence: '0.5' }] }),
+  );
+  expect(campaigns).toMatchObject([{ name: 'Amber Fox', signatures: [{ confidence: 0.5 }] }]);
+});
+
 test('a regular expression is not refanged', async () => {
   const { campaigns } = await screen(json({ name: 'A', signatures: [signature('evil[.]example', 'regex')] }));
   expect(campaigns[0].signatures[0].pattern_value).toBe('evil[.]example');
