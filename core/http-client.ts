@@ -1,8 +1,8 @@
 export interface HttpRequest {
   /** HTTP or HTTPS. */
   readonly url: string;
-  /** Says that the operator configured this address, and that it came from no skill. */
-  readonly trusted: true;
+  /** Says that the operator configured this address. The address guard then applies only once a redirect leaves its origin. */
+  readonly trusted?: boolean;
   /** GET unless given. */
   readonly method?: 'GET' | 'POST';
   /** They do not follow a redirect to another origin. */
