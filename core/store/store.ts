@@ -5,6 +5,7 @@ import type { Intelligence } from '../intel/intelligence.js';
 import { AnalyticsRepository } from './analytics.js';
 import { AuditRepository } from './audit.js';
 import { backUp } from './backup.js';
+import { StoredCache } from './cache.js';
 import { CampaignRepository } from './campaigns.js';
 import { Database } from './database.js';
 import { DeliveryRepository } from './deliveries.js';
@@ -33,6 +34,7 @@ export interface Store {
   readonly analytics: AnalyticsRepository;
   readonly jobs: JobRepository;
   readonly jobRuns: JobRunRepository;
+  readonly cache: StoredCache;
   /** Throws `StoreUnavailable` when the database cannot be read. */
   ping(): Promise<void>;
   backup(file: string): Promise<void>;
@@ -64,6 +66,7 @@ export async function openStore(path: string): Promise<Store> {
     analytics: new AnalyticsRepository(database),
     jobs: new JobRepository(database),
     jobRuns: new JobRunRepository(database),
+    cache: new StoredCache(database),
     async ping() {
       await database.read(async (db) => db('migrations').first());
     },

@@ -1,5 +1,6 @@
 /** The public plugin entry, `svc-scanner/plugin`: the contracts, and the parts of the core that plugins need. */
 
+export type { Cache } from '../../core/cache.js';
 export * from '../../core/findings/finding.js';
 export type * from '../../core/findings/scan.js';
 export { weightOf } from '../../core/findings/score.js';
@@ -27,6 +28,7 @@ export { undoEscapes } from '../../core/text/decoders/escapes.js';
 export type { LocatedIndicator, SkillDocument } from '../../core/text/document.js';
 export { appendedType } from '../../core/text/embedded/image.js';
 export { pdfActions } from '../../core/text/embedded/pdf/pdf.js';
+export { maskSecrets } from '../../core/text/evidence.js';
 export * from '../../core/text/extract-indicators.js';
 export { type HostKind, hostKind, hostOf, isSharedHost, siteOf } from '../../core/text/hosts.js';
 export * from '../../core/text/indicator.js';

@@ -1,3 +1,4 @@
+import type { Cache } from '../../core/cache.js';
 import type { HttpClient } from '../../core/http-client.js';
 import type { Intelligence } from '../../core/intel/intelligence.js';
 import type { DetectionLayer, LayerInput } from './detection-layer.js';
@@ -26,6 +27,8 @@ export interface PluginContext<Options = PluginOptions> {
   readonly logger: Logger;
   readonly intelligence: Intelligence;
   readonly http: HttpClient;
+  /** This plugin's own. It is in the database when there is one, except on a worker, and otherwise in memory. */
+  readonly cache: Cache;
   /** Runs the offline layers on one file, such as a page that was fetched. An offline layer cannot call it. */
   scanText(name: string, content: string | Uint8Array): Promise<TextScan>;
 }

@@ -10,6 +10,7 @@ import { LayerFactory } from './layer-factory.js';
 import { ThreadRunner } from './layer-runner.js';
 import { addsPlugins, type LoadedPlugin, loadPlugins } from './loader.js';
 import { createLogger } from './logger.js';
+import { MemoryCache } from './plugin-cache.js';
 import { PluginRegistry } from './plugin-registry.js';
 import { Providers } from './providers.js';
 import { SecondStage } from './second-stage.js';
@@ -67,6 +68,7 @@ export async function openHost(settings: Settings, options: HostOptions = {}): P
     logger,
     intelligence,
     http,
+    cache: store?.cache ?? new MemoryCache(),
     scanText: (name, content) => services.resolve(SecondStage).run(name, content),
   };
   const factory = new LayerFactory(context);

@@ -3,6 +3,7 @@ import { describeFault } from '../../core/schema/fault.js';
 import type { DetectionLayer, PluginContext, PluginOptions, Rule } from '../contracts/index.js';
 import { isDetectionLayer } from './contracts.validator.js';
 import { importPlugin } from './manifest.js';
+import { contextFor } from './plugin-cache.js';
 
 /** Plain data from which any thread can build a layer. */
 export interface LayerSpec {
@@ -38,8 +39,9 @@ export class LayerFactory {
   }
 
   private async build({ id, module, options }: LayerSpec): Promise<BuiltLayer> {
-    const provider = (await importPlugin(module)).layers?.find((candidate) => candidate.id === id);
-    const layer: unknown = await provider?.create({ ...this.services, options });
+    const { name, layers } = await importPlugin(module);
+    const provider = layers?.find((candidate) => candidate.id === id);
+    const layer: unknown = await provider?.create(contextFor(name, options, this.services));
     if (!isDetectionLayer(layer)) {
       throw new Error(`is malformed: ${describeFault(isDetectionLayer.errors, 'what create returns')}`);
     }

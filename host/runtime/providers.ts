@@ -2,6 +2,7 @@ import { safeText } from '../../core/text/evidence.js';
 import { InputError, type Plugin, type PluginContext } from '../contracts/index.js';
 import { causeOf } from './failure.js';
 import type { ProviderKind } from './manifest.js';
+import { contextFor } from './plugin-cache.js';
 import type { PluginRegistry } from './plugin-registry.js';
 
 type Kind = Exclude<ProviderKind, 'layers'>;
@@ -54,10 +55,7 @@ export class Providers {
     const { manifest } = plugin;
     try {
       const provider = manifest[kind]?.find((candidate) => candidate.id === id);
-      const provided: unknown = await provider?.create({
-        ...this.services,
-        options: plugin.options,
-      });
+      const provided: unknown = await provider?.create(contextFor(manifest.name, plugin.options, this.services));
       const lacking = METHODS[kind].find((method) => typeof Object(provided)[method] !== 'function');
       if (lacking) throw new Error(`what create returns has no ${lacking} function`);
       return provided;

@@ -5,6 +5,7 @@ import { LayerFactory } from './layer-factory.js';
 import { type LayerResult, withoutReport } from './layer-result.js';
 import { ThreadRunner } from './layer-runner.js';
 import { createLogger } from './logger.js';
+import { MemoryCache } from './plugin-cache.js';
 import { RemoteIntelligence } from './remote-intelligence.js';
 import type { WorkerMessage, WorkerSetup, WorkerTask } from './worker-protocol.js';
 
@@ -13,7 +14,13 @@ const logger = createLogger(log);
 const intelligence = new RemoteIntelligence();
 /** Whatever runs here also runs offline. */
 const refuse = () => Promise.reject(new Error('A layer that uses the network must declare network: true'));
-const factory = new LayerFactory({ logger, intelligence, http: { request: refuse }, scanText: refuse });
+const factory = new LayerFactory({
+  logger,
+  intelligence,
+  http: { request: refuse },
+  cache: new MemoryCache(),
+  scanText: refuse,
+});
 
 // Results go to stdout, so whatever a layer prints goes to stderr.
 process.stdout.write = process.stderr.write.bind(process.stderr);

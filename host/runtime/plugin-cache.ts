@@ -1,0 +1,53 @@
+import { createHash } from 'node:crypto';
+import { CACHE_LIMITS, type Cache } from '../../core/cache.js';
+import type { Logger, PluginContext, PluginOptions } from '../contracts/index.js';
+import { causeOf } from './failure.js';
+
+export class MemoryCache implements Cache {
+  readonly #entries = new Map<string, { value: string; expiresAt: number }>();
+  #size = 0;
+
+  async get(key: string): Promise<string | undefined> {
+    const entry = this.#entries.get(key);
+    return entry && entry.expiresAt > Date.now() ? entry.value : undefined;
+  }
+
+  async set(key: string, value: string, seconds: number): Promise<void> {
+    this.#drop(key);
+    this.#entries.set(key, { value, expiresAt: Date.now() + seconds * 1000 });
+    this.#size += value.length;
+    for (const oldest of this.#entries.keys()) {
+      if (this.#entries.size <= CACHE_LIMITS.entries && this.#size <= CACHE_LIMITS.size) return;
+      this.#drop(oldest);
+    }
+  }
+
+  #drop(key: string): void {
+    this.#size -= this.#entries.get(key)?.value.length ?? 0;
+    this.#entries.delete(key);
+  }
+}
+
+/** One plugin's share. Keys are hashed, so their length costs nothing and what they name is not stored. */
+function pluginCache(shared: Cache, plugin: string, logger: Logger): Cache {
+  const own = (key: string) =>
+    createHash('sha256')
+      .update(JSON.stringify([plugin, key]))
+      .digest('hex');
+  const carryOn = (error: unknown) => void logger.warn('The cache cannot be used', { plugin, cause: causeOf(error) });
+  return {
+    get: (key) => shared.get(own(key)).catch(carryOn),
+    async set(key, value, seconds) {
+      if (value.length <= CACHE_LIMITS.valueSize) await shared.set(own(key), value, seconds).catch(carryOn);
+    },
+  };
+}
+
+/** `services.cache` is the one that all plugins share. */
+export function contextFor(
+  plugin: string,
+  options: PluginOptions,
+  services: Omit<PluginContext, 'options'>,
+): PluginContext {
+  return { ...services, options, cache: pluginCache(services.cache, plugin, services.logger) };
+}
