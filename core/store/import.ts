@@ -1,6 +1,7 @@
 import type { Knex } from 'knex';
-import type { ImportedCampaign } from '../intel/import/imported.js';
-import type { ImportCounts, KnownCampaign, KnownSignature, Merge, MergeOptions } from '../intel/import/merge.js';
+import type { ImportedIntel } from '../intel/import/imported.js';
+import type { ImportCounts, Known, KnownCampaign, Merge, MergeOptions } from '../intel/import/merge.js';
+import type { KnownSignature, Switched } from '../intel/import/withdrawals.js';
 import { fromColumn, toColumn } from './columns.js';
 import type { Database } from './database.js';
 import { reserveInsertionTimes } from './insertion-clock.js';
@@ -8,18 +9,42 @@ import { raiseRevision } from './intelligence.js';
 import { campaignRow, signatureRow } from './intelligence-rows.js';
 import { batches } from './rows.js';
 
-async function knownCampaigns(db: Knex, names: readonly string[]): Promise<Map<string, KnownCampaign>> {
-  const known = new Map<string, KnownCampaign>();
-  for (const batch of batches([...new Set(names)].map(toColumn))) {
+async function knownSignatures(query: Knex.QueryBuilder): Promise<KnownSignature[]> {
+  const rows: KnownSignature[] = await query.select(
+    'id',
+    'pattern_type',
+    'pattern_value',
+    'ioc_type',
+    'source',
+    'enabled',
+    'origin',
+  );
+  return rows.map((row) => ({ ...row, pattern_value: fromColumn(row.pattern_value), origin: fromColumn(row.origin) }));
+}
+
+async function knownOf(db: Knex, intel: ImportedIntel): Promise<Known> {
+  const campaigns = new Map<string, KnownCampaign>();
+  for (const batch of batches([...new Set(intel.campaigns.map(({ name }) => toColumn(name)))])) {
     for (const { id, name, iocs } of await db('campaigns').whereIn('name', batch).select('id', 'name', 'iocs')) {
-      const rows: KnownSignature[] = await db('signatures')
-        .where({ campaign_id: id })
-        .select('id', 'pattern_type', 'pattern_value', 'ioc_type', 'source', 'enabled');
-      const signatures = rows.map((row) => ({ ...row, pattern_value: fromColumn(row.pattern_value) }));
-      known.set(fromColumn(name), { id, iocs: JSON.parse(iocs), signatures });
+      const signatures = await knownSignatures(db('signatures').where({ campaign_id: id }));
+      campaigns.set(fromColumn(name), { id, iocs: JSON.parse(iocs), signatures });
     }
   }
-  return known;
+  const loose = intel.signatures ?? [];
+  const signatures = loose.length > 0 ? await knownSignatures(db('signatures').whereNull('campaign_id')) : [];
+
+  const withdrawn = [...intel.campaigns.flatMap((campaign) => campaign.signatures), ...loose]
+    .filter(({ enabled }) => enabled === false)
+    .flatMap(({ origin }) => toColumn(origin ?? null) ?? []);
+  const byOrigin = new Map<string | null, KnownSignature[]>();
+  for (const batch of batches([...new Set(withdrawn)])) {
+    for (const signature of await knownSignatures(db('signatures').whereIn('origin', batch))) {
+      const others = byOrigin.get(signature.origin);
+      if (others) others.push(signature);
+      else byOrigin.set(signature.origin, [signature]);
+    }
+  }
+  return { campaigns, signatures, byOrigin };
 }
 
 /** For SQLite knex writes a many-row insert as a union of selects, which is slower than a list of values. */
@@ -31,9 +56,29 @@ async function insertRows(trx: Knex, table: string, rows: readonly object[]): Pr
   await trx.raw(`insert into ${table} (${columns}) values ${values}`, bindings);
 }
 
+async function switchRows(trx: Knex, rows: readonly Switched[], firstAdded: number): Promise<void> {
+  const values = rows.map(() => '(?, cast(? as bigint), cast(? as boolean), ?, ?)');
+  const bindings = rows.flatMap(({ id, enabled, source, origin }, index) => [
+    id,
+    firstAdded + index,
+    enabled,
+    toColumn(source),
+    toColumn(origin),
+  ]);
+  await trx.raw(
+    `with listed (id, added, enabled, source, origin) as (values ${values})
+     update signatures
+     set added = listed.added, enabled = listed.enabled, source = listed.source, origin = listed.origin, updated_at = ?
+     from listed where signatures.id = listed.id`,
+    [...bindings, Date.now()],
+  );
+}
+
+/** Whatever changes is added anew, so that whoever polls for additions gets the change. */
 async function apply(trx: Knex.Transaction, merge: Merge): Promise<void> {
   const { newCampaigns, grownCampaigns, newSignatures, superseded } = merge;
-  const count = newCampaigns.length + grownCampaigns.length + newSignatures.length;
+  const { switched } = merge.withdrawals;
+  const count = newCampaigns.length + grownCampaigns.length + newSignatures.length + switched.length;
   if (count === 0) return;
   let added = await reserveInsertionTimes(trx, count);
   for (const batch of batches(newCampaigns)) {
@@ -46,13 +91,17 @@ async function apply(trx: Knex.Transaction, merge: Merge): Promise<void> {
   for (const { id, iocs } of grownCampaigns)
     await trx('campaigns')
       .where({ id })
-      .update({ iocs: JSON.stringify(iocs) });
+      .update({ iocs: JSON.stringify(iocs), added: added++ });
+  for (const batch of batches(switched)) {
+    await switchRows(trx, batch, added);
+    added += batch.length;
+  }
   for (const batch of batches(superseded)) await trx('signatures').whereIn('id', batch).delete();
   for (const batch of batches(newSignatures)) {
     await insertRows(
       trx,
       'signatures',
-      batch.map((signature) => signatureRow(signature, added++)),
+      batch.map((signature) => Object.assign(signatureRow(signature, added++), { origin: toColumn(signature.origin) })),
     );
   }
   await raiseRevision(trx, Date.now());
@@ -62,13 +111,9 @@ export class ImportRepository {
   constructor(private readonly database: Database) {}
 
   /** Compares and writes in one transaction, so that two imports at once add nothing twice. */
-  async merge(
-    campaigns: readonly ImportedCampaign[],
-    options: MergeOptions & { readonly dryRun: boolean },
-  ): Promise<ImportCounts> {
+  async merge(intel: ImportedIntel, options: MergeOptions & { readonly dryRun: boolean }): Promise<ImportCounts> {
     const { Merge } = await import('../intel/import/merge.js');
-    const names = campaigns.map(({ name }) => name);
-    const plan = async (db: Knex) => new Merge(campaigns, await knownCampaigns(db, names), options);
+    const plan = async (db: Knex) => new Merge(intel, await knownOf(db, intel), options);
     if (options.dryRun) return (await this.database.read(plan)).counts;
     return this.database.write(async (trx) => {
       const merge = await plan(trx);

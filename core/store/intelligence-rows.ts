@@ -13,10 +13,18 @@ export function campaignRow(campaign: Campaign, added: number) {
   };
 }
 
+/** Each field is named: adding to a spread is several times slower, which tells in a large import. */
 export function signatureRow(signature: Signature, added: number) {
   return {
-    ...signature,
+    id: signature.id,
     added,
+    severity: signature.severity,
+    confidence: signature.confidence,
+    category: signature.category,
+    pattern_type: signature.pattern_type,
+    ioc_type: signature.ioc_type,
+    campaign_id: signature.campaign_id,
+    enabled: signature.enabled,
     lookup_key: toColumn(signatureKey(signature)),
     name: toColumn(signature.name),
     description: toColumn(signature.description),
@@ -27,9 +35,13 @@ export function signatureRow(signature: Signature, added: number) {
   };
 }
 
-export type SignatureRow = Signature & { readonly added: number; readonly lookup_key: string | null };
+export type SignatureRow = Signature & {
+  readonly added: number;
+  readonly lookup_key: string | null;
+  readonly origin: string | null;
+};
 
-export function signatureOf({ added, lookup_key, ...row }: SignatureRow): Signature {
+export function signatureOf({ added, lookup_key, origin, ...row }: SignatureRow): Signature {
   return {
     ...row,
     name: fromColumn(row.name),

@@ -7,10 +7,11 @@ import { up as hourlyTotals } from './migrations/002-hourly-totals.js';
 import { up as deliveries } from './migrations/003-deliveries.js';
 import { up as schedules } from './migrations/004-schedules.js';
 import { up as cache } from './migrations/005-cache.js';
+import { up as signatureOrigins } from './migrations/006-signature-origins.js';
 import { countOf } from './rows.js';
 
 /** A migration's number is its place here. One that has been released never changes. */
-const MIGRATIONS = [records, hourlyTotals, deliveries, schedules, cache];
+const MIGRATIONS = [records, hourlyTotals, deliveries, schedules, cache, signatureOrigins];
 
 /** How many migrations the database has had. It only reads, and throws for one that is not ours to change. */
 async function appliedCount(db: Knex, path: string): Promise<number> {

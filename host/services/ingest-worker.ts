@@ -35,8 +35,11 @@ async function read(store: Store): Promise<ImportedIntel> {
 async function ingest(): Promise<IngestResult> {
   const store = await openStore(settings.db.path);
   try {
-    const { campaigns, errors } = await screen(await read(store));
-    return { ...(await store.imports.merge(campaigns, { merge, dryRun, source: `import:${format}` })), errors };
+    const intel = await screen(await read(store));
+    return {
+      ...(await store.imports.merge(intel, { merge, dryRun, source: `import:${format}` })),
+      errors: intel.errors,
+    };
   } finally {
     await store.close();
   }

@@ -6,7 +6,7 @@ import {
   indicatorTypeOf,
 } from '../../host/contracts/index.js';
 import { Bundle, type BundleObject, textOf } from './bundle.js';
-import { isInForce, readIndicator } from './read-indicator.js';
+import { isInForce, isOwnExport, readIndicator } from './read-indicator.js';
 
 type GrowingCampaign = ImportedCampaign & { iocs: ImportedIndicator[]; signatures: ImportedSignature[] };
 
@@ -63,6 +63,7 @@ export const stixImporter: IntelImporter = {
     const campaigns = new Map<BundleObject | undefined, GrowingCampaign>(
       bundle.ofType('campaign').map((campaign) => [campaign, campaignOf(campaign, bundle)]),
     );
+    const loose: ImportedSignature[] = [];
     // The first signature for a value is the one that is kept, and an expired twin must not switch it off.
     const indicators = bundle.ofType('indicator');
     for (const indicator of [...indicators.filter(isInForce), ...indicators.filter((one) => !isInForce(one))]) {
@@ -70,6 +71,10 @@ export const stixImporter: IntelImporter = {
       if (error) errors.push(`${indicator.position}: ${error}`);
       if (signatures.length === 0) continue;
       const owners = ownersOf(indicator, bundle);
+      if (owners.length === 0 && isOwnExport(indicator)) {
+        loose.push(...signatures);
+        continue;
+      }
       for (const owner of owners.length > 0 ? owners : [undefined]) {
         const campaign =
           campaigns.get(owner) ?? (owner ? campaignOf(owner, bundle) : { name, iocs: [], signatures: [] });
@@ -78,6 +83,6 @@ export const stixImporter: IntelImporter = {
         for (const signature of signatures) campaign.signatures.push(signature);
       }
     }
-    return { campaigns: [...campaigns.values()], errors };
+    return { campaigns: [...campaigns.values()], signatures: loose, errors };
   },
 };

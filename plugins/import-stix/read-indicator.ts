@@ -10,6 +10,8 @@ export interface IndicatorReading {
 
 const leftOut = (error: string): IndicatorReading => ({ iocs: [], signatures: [], error });
 
+export const isOwnExport = ({ fields }: BundleObject) => fields.x_svc_pattern_type !== undefined;
+
 export function isInForce({ fields }: BundleObject): boolean {
   const expired = Date.parse(textOf(fields.valid_until) ?? '') <= Date.now();
   return !expired && fields.revoked !== true && fields.x_svc_enabled !== false;
@@ -22,11 +24,12 @@ export function readIndicator(indicator: BundleObject): IndicatorReading {
   const common = {
     position,
     enabled,
+    origin: textOf(fields.id),
     name: textOf(fields.name),
     description: textOf(fields.description),
     confidence: typeof confidence === 'number' ? confidence / 100 : undefined,
   };
-  if (fields.x_svc_pattern_type !== undefined) {
+  if (isOwnExport(indicator)) {
     // Our own export, which says what a pattern cannot. The host checks each field.
     const own = ['pattern_type', 'pattern_value', 'ioc_type', 'severity', 'confidence', 'category'];
     const given = Object.fromEntries(own.map((name) => [name, fields[`x_svc_${name}`]]));

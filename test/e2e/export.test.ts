@@ -94,10 +94,10 @@ describe('STIX', () => {
       const campaigns = await send(target, 'GET', '/campaigns?limit=1000');
       const signatures = await send(target, 'GET', '/signatures?limit=1000');
       const sorted = (rows) => rows.map((row) => JSON.stringify(row)).sort();
-      const home = signatures.find(({ pattern_value }) => pattern_value === LONER).campaign_id;
-      const names = new Map(campaigns.filter(({ id }) => id !== home).map(({ id, name }) => [id, name]));
+      expect(signatures.find(({ pattern_value }) => pattern_value === LONER).campaign_id).toBeNull();
+      const names = new Map(campaigns.map(({ id, name }) => [id, name]));
       return [
-        sorted(campaigns.filter(({ id }) => id !== home).map(({ id, signature_ids, ...kept }) => kept)),
+        sorted(campaigns.map(({ id, signature_ids, ...kept }) => kept)),
         sorted(
           signatures.map(({ id, source, created_at, updated_at, campaign_id, ...kept }) => [
             names.get(campaign_id),

@@ -11,7 +11,10 @@ export interface ImportedIndicator {
 
 export type ImportedSignature = Pick<Signature, 'pattern_type' | 'pattern_value'> &
   Partial<Pick<Signature, 'name' | 'description' | 'severity' | 'confidence' | 'category' | 'ioc_type' | 'enabled'>> &
-  Pick<ImportedIndicator, 'position'>;
+  Pick<ImportedIndicator, 'position'> & {
+    /** The feed's own id for it, by which a later document can withdraw it without naming its campaign. */
+    readonly origin?: string;
+  };
 
 export interface ImportedCampaign
   extends Pick<Campaign, 'name'>,
@@ -24,6 +27,8 @@ export interface ImportedCampaign
 
 export interface ImportedIntel {
   readonly campaigns: readonly ImportedCampaign[];
+  /** Those that are to have no campaign. */
+  readonly signatures?: readonly ImportedSignature[];
   /** One for each row that was left out, with its position. */
   readonly errors: readonly string[];
 }

@@ -16,7 +16,10 @@ const rows = listOf(shape({ position: text }));
 
 /** The frame is the importer's own work. What stands in it comes from the document, and is checked row by row. */
 export const isImportedIntel = compile<ImportedIntel>(
-  shape({ campaigns: listOf(shape({ iocs: rows, signatures: rows }, { position: text })), errors: listOf(text) }),
+  shape(
+    { campaigns: listOf(shape({ iocs: rows, signatures: rows }, { position: text })), errors: listOf(text) },
+    { signatures: rows },
+  ),
 );
 
 export const isImportedCampaign = compile<ImportedCampaign>(
@@ -47,6 +50,7 @@ export const isImportedSignature = compile<ImportedSignature>(
       category: { enum: CATEGORIES },
       ioc_type: { enum: [...INDICATOR_TYPES, null] },
       enabled: { type: 'boolean' },
+      origin: text,
     },
   ),
 );

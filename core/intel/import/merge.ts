@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { shorten } from '../../text/evidence.js';
 import type { Campaign, Signature } from '../model.js';
-import type { ImportedCampaign, ImportedIndicator, ImportedSignature } from './imported.js';
+import type { ImportedCampaign, ImportedIndicator, ImportedIntel, ImportedSignature } from './imported.js';
 import { plainIndicator, plainPattern } from './screen.js';
+import { type KnownSignature, Withdrawals, withdrawnSource } from './withdrawals.js';
 
 /**
  * Scans match signatures only, so an IOC that no signature names is given one with this source. The document did not
@@ -10,14 +11,20 @@ import { plainIndicator, plainPattern } from './screen.js';
  */
 export const IMPLIED = 'campaign-ioc';
 
-export type KnownSignature = Pick<
-  Signature,
-  'id' | 'pattern_type' | 'pattern_value' | 'ioc_type' | 'source' | 'enabled'
->;
-
 export interface KnownCampaign extends Pick<Campaign, 'id' | 'iocs'> {
   readonly signatures: readonly KnownSignature[];
 }
+
+/** What is stored of the things that a document names. */
+export interface Known {
+  /** By name. */
+  readonly campaigns: ReadonlyMap<string, KnownCampaign>;
+  /** Those with no campaign. */
+  readonly signatures: readonly KnownSignature[];
+  readonly byOrigin: ReadonlyMap<string | null, readonly KnownSignature[]>;
+}
+
+type Owner = Pick<Campaign, 'id' | 'name'> | null;
 
 export interface MergeOptions {
   /** When false, a campaign that exists stays as it is, and gains only the signatures listed. */
@@ -43,30 +50,36 @@ export class Merge {
   };
   readonly newCampaigns: Campaign[] = [];
   readonly grownCampaigns: Pick<Campaign, 'id' | 'iocs'>[] = [];
-  readonly newSignatures: Signature[] = [];
+  readonly newSignatures: (Signature & Pick<KnownSignature, 'origin'>)[] = [];
+  readonly withdrawals: Withdrawals;
   /** The ids of implied signatures that gave way. */
   readonly superseded: string[] = [];
   private readonly now = new Date().toISOString();
   // Ids that rise are appended to the database's index, where random ones would be scattered through it.
   private readonly idPrefix = `sig-${randomUUID().slice(-12)}`;
 
-  /** `known` holds the stored campaigns by name. */
   constructor(
-    imported: readonly ImportedCampaign[],
-    known: ReadonlyMap<string, KnownCampaign>,
+    imported: ImportedIntel,
+    known: Known,
     private readonly options: MergeOptions,
   ) {
+    this.withdrawals = new Withdrawals(options.source);
     const byName = new Map<string, [ImportedCampaign, ...ImportedCampaign[]]>();
-    for (const part of imported) {
+    for (const part of imported.campaigns) {
       const parts = byName.get(part.name);
       if (parts) parts.push(part);
       else byName.set(part.name, [part]);
     }
     for (const [name, parts] of byName) {
       const iocs = parts.flatMap((part) => part.iocs);
-      const signatures = parts.flatMap((part) => part.signatures);
-      this.addCampaign({ ...parts[0], iocs, signatures }, known.get(name));
+      const listed = parts.flatMap((part) => part.signatures);
+      const signatures = this.withdraw(listed, known.byOrigin);
+      const stored = known.campaigns.get(name);
+      // A file of revocations alone must not leave an empty campaign under its name.
+      if (!stored && listed.length > 0 && signatures.length + iocs.length === 0) continue;
+      this.addCampaign({ ...parts[0], iocs, signatures }, stored);
     }
+    this.addListed(this.withdraw(imported.signatures ?? [], known.byOrigin), known.signatures, null);
   }
 
   private addCampaign(imported: ImportedCampaign, known: KnownCampaign | undefined): void {
@@ -81,36 +94,56 @@ export class Merge {
       if (fresh.length > 0) this.grownCampaigns.push({ id: owner.id, iocs });
     }
 
-    const taken = new Set<string>();
-    const implied = new Map<string, KnownSignature>();
-    for (const signature of known?.signatures ?? []) {
-      // One that somebody switched off must not come back as a new signature.
-      if (signature.source === IMPLIED && signature.enabled) implied.set(plainPattern(signature), signature);
-      else taken.add(plainPattern(signature));
-    }
-    for (const signature of imported.signatures) {
-      if (taken.has(signature.pattern_value)) {
-        this.counts.signatures_skipped++;
-        continue;
-      }
-      taken.add(signature.pattern_value);
-      const standIn = implied.get(signature.pattern_value);
-      if (standIn) this.superseded.push(standIn.id);
-      this.counts.signatures_added++;
-      this.addSignature(signature, owner, this.options.source);
-    }
+    const covered = this.addListed(imported.signatures, known?.signatures ?? [], owner);
     for (const { type, value, description, position } of fresh) {
-      if (taken.has(value) || implied.has(value)) continue;
+      if (covered.has(value)) continue;
       const pattern = { pattern_type: 'ioc', pattern_value: value, ioc_type: type } as const;
       this.addSignature({ ...pattern, severity: 'high', description, position }, owner, IMPLIED);
     }
   }
 
-  private addSignature(listed: ImportedSignature, campaign: Pick<Campaign, 'id' | 'name'>, source: string): void {
+  /** Gives every value that then has a signature. */
+  private addListed(listed: readonly ImportedSignature[], known: readonly KnownSignature[], owner: Owner): Set<string> {
+    const taken = new Map<string, KnownSignature | undefined>();
+    const implied = new Map<string, KnownSignature>();
+    for (const signature of known) {
+      // One that somebody switched off must not come back as a new signature.
+      (signature.source === IMPLIED && signature.enabled ? implied : taken).set(plainPattern(signature), signature);
+    }
+    const { source } = this.options;
+    for (const signature of listed) {
+      if (taken.has(signature.pattern_value)) {
+        this.counts.signatures_skipped++;
+        const stored = taken.get(signature.pattern_value);
+        if (stored) this.withdrawals.compare(stored, signature);
+        continue;
+      }
+      taken.set(signature.pattern_value, undefined);
+      const standIn = implied.get(signature.pattern_value);
+      if (standIn) this.superseded.push(standIn.id);
+      this.counts.signatures_added++;
+      this.addSignature(signature, owner, signature.enabled === false ? withdrawnSource(source) : source);
+    }
+    return new Set([...taken.keys(), ...implied.keys()]);
+  }
+
+  /** Deals with those that withdraw a stored signature by its origin, whatever its campaign, and gives the others. */
+  private withdraw(listed: readonly ImportedSignature[], byOrigin: Known['byOrigin']): ImportedSignature[] {
+    return listed.filter((signature) => {
+      if (signature.enabled !== false || signature.origin === undefined) return true;
+      const stored = byOrigin.get(signature.origin)?.filter((one) => one.pattern_value === signature.pattern_value);
+      if (!stored?.length) return true;
+      for (const one of stored) this.withdrawals.compare(one, signature);
+      this.counts.signatures_skipped++;
+      return false;
+    });
+  }
+
+  private addSignature(listed: ImportedSignature, campaign: Owner, source: string): void {
     const { pattern_type, pattern_value, ioc_type = null } = listed;
     this.newSignatures.push({
       id: `${this.idPrefix}${this.newSignatures.length.toString(16).padStart(5, '0')}`,
-      name: listed.name || shorten(`${campaign.name} ${ioc_type ?? pattern_type} ${pattern_value}`, 200),
+      name: listed.name || shorten(`${campaign?.name ?? 'Imported'} ${ioc_type ?? pattern_type} ${pattern_value}`, 200),
       description: listed.description ?? '',
       severity: listed.severity ?? 'medium',
       confidence: listed.confidence ?? 0.8,
@@ -118,8 +151,9 @@ export class Merge {
       pattern_type,
       pattern_value,
       ioc_type,
-      campaign_id: campaign.id,
+      campaign_id: campaign?.id ?? null,
       source,
+      origin: listed.origin ?? null,
       enabled: listed.enabled ?? true,
       created_at: this.now,
       updated_at: this.now,

@@ -29,8 +29,16 @@ async function indicatorFault(ioc: ImportedIndicator): Promise<string | undefine
   return patternFault({ pattern_type: 'ioc', pattern_value: ioc.value, ioc_type: ioc.type });
 }
 
-async function signatureFault(signature: ImportedSignature): Promise<string | undefined> {
-  return isImportedSignature(signature) ? patternFault(signature) : describeFault(isImportedSignature.errors, 'it');
+/** `sound` has the type of each IOC that passed. Most signatures repeat one, and the check is slow. */
+async function signatureFault(
+  signature: ImportedSignature,
+  sound: ReadonlyMap<string, string>,
+): Promise<string | undefined> {
+  if (!isImportedSignature(signature)) return describeFault(isImportedSignature.errors, 'it');
+  const { pattern_type, pattern_value, ioc_type } = signature;
+  const repeats =
+    (pattern_type === 'ioc' || pattern_type === 'exact') && ioc_type && sound.get(pattern_value) === ioc_type;
+  return repeats ? undefined : patternFault(signature);
 }
 
 /** A no-break space or a wrapped cell must not make a second campaign of one name. */
@@ -46,8 +54,10 @@ function campaignFault(campaign: ImportedCampaign): string | undefined {
   return day === undefined ? undefined : `"${day}" is not a date written as YYYY-MM-DD`;
 }
 
-/** The campaign without its bad rows, or nothing when all of them were bad. */
-async function screenRows(campaign: ImportedCampaign, errors: string[]): Promise<ImportedCampaign | undefined> {
+type Rows = Pick<ImportedCampaign, 'iocs' | 'signatures'>;
+
+/** The good rows, or nothing when all of them were bad. */
+async function screenRows(rows: Rows, errors: string[]): Promise<Rows | undefined> {
   // A row may give one value as both an IOC and a signature. They stand or fall together, with one error.
   const refused = new Map<string, Set<unknown>>();
   const stands = (position: string, value: unknown) => !refused.get(position)?.has(value);
@@ -56,22 +66,31 @@ async function screenRows(campaign: ImportedCampaign, errors: string[]): Promise
     refused.set(position, (refused.get(position) ?? new Set()).add(value));
     errors.push(`${position}: ${fault}`);
   };
-  for (const ioc of campaign.iocs) judge(ioc.position, ioc.value, await indicatorFault(ioc));
-  for (const one of campaign.signatures) judge(one.position, one.pattern_value, await signatureFault(one));
+  const sound = new Map<string, string>();
+  for (const ioc of rows.iocs) {
+    const fault = await indicatorFault(ioc);
+    if (fault === undefined) sound.set(ioc.value, ioc.type);
+    judge(ioc.position, ioc.value, fault);
+  }
+  for (const one of rows.signatures) judge(one.position, one.pattern_value, await signatureFault(one, sound));
 
-  const iocs = campaign.iocs
+  const iocs = rows.iocs
     .filter(({ position, value }) => stands(position, value))
     .map((ioc) => ({ ...ioc, value: plainIndicator(ioc.value) }));
-  const signatures = campaign.signatures
+  const signatures = rows.signatures
     .filter(({ position, pattern_value }) => stands(position, pattern_value))
     .map((signature) => ({ ...signature, pattern_value: plainPattern(signature) }));
   if (refused.size > 0 && iocs.length + signatures.length === 0) return undefined;
-  return { ...campaign, name: plainName(campaign.name), iocs, signatures };
+  return { iocs, signatures };
 }
 
 /** What an importer gave, refanged, and with each bad row moved to the errors. Throws when no row is left. */
 export async function screen(intel: ImportedIntel): Promise<ImportedIntel> {
-  const rows = intel.campaigns.reduce((sum, one) => sum + Math.max(one.iocs.length, one.signatures.length, 1), 0);
+  const loose = { iocs: [], signatures: intel.signatures ?? [] };
+  const rows = intel.campaigns.reduce(
+    (sum, one) => sum + Math.max(one.iocs.length, one.signatures.length, 1),
+    loose.signatures.length,
+  );
   if (rows > MAX_ROWS) {
     throw new InputError('too-large', `The document has ${rows} rows, past the limit of ${MAX_ROWS}: split it`);
   }
@@ -81,16 +100,17 @@ export async function screen(intel: ImportedIntel): Promise<ImportedIntel> {
     const fault = campaignFault(campaign);
     if (fault) errors.push(`${campaign.position ?? `campaign ${index + 1}`}: ${fault}; the campaign is left out`);
     const screened = fault ? undefined : await screenRows(campaign, errors);
-    if (screened) campaigns.push(screened);
+    if (screened) campaigns.push({ ...campaign, ...screened, name: plainName(campaign.name) });
   }
+  const signatures = (await screenRows(loose, errors))?.signatures ?? [];
 
   const listed = errors.slice(0, MAX_LISTED_ERRORS).map((error) => safeText(error, 400));
   // The importer's errors and ours, in the order of their positions.
   listed.sort(new Intl.Collator('en', { numeric: true }).compare);
-  if (campaigns.length === 0 && errors.length > 0) {
+  if (campaigns.length + signatures.length === 0 && errors.length > 0) {
     const others = errors.length > 1 ? ` (and ${errors.length - 1} more)` : '';
     throw new InputError('invalid', `Nothing could be imported: ${listed[0]}${others}`);
   }
   if (errors.length > listed.length) listed.push(`and ${errors.length - listed.length} more`);
-  return { campaigns, errors: listed };
+  return { campaigns, signatures, errors: listed };
 }

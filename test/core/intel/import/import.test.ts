@@ -4,12 +4,15 @@ import { screen } from '../../../../core/intel/import/screen.js';
 import { openStore } from '../../../../core/store/store.js';
 import { readCsv } from '../../../../plugins/import-csv/read-csv.js';
 import { readJson } from '../../../../plugins/import-json/read-json.js';
+import { stixImporter } from '../../../../plugins/import-stix/importer.js';
 import { tempFolder } from '../../../support/temp-folder.js';
 
 const json = (...campaigns) => readJson({ text: JSON.stringify({ campaigns }), name: 'feed' });
 const csv = (...rows) => readCsv({ text: ['campaign,ioc_type,ioc_value,severity', ...rows].join('\n'), name: 'feed' });
 const ioc = (value) => ({ type: 'domain', value });
 const signature = (pattern_value, pattern_type = 'ioc') => ({ pattern_type, pattern_value, ioc_type: 'domain' });
+const stix = (name, ...objects) => stixImporter.read({ text: JSON.stringify({ type: 'bundle', objects }), name });
+const indicator = (id, more = {}) => ({ type: 'indicator', id, pattern: "[domain-name:value = 'a.example']", ...more });
 
 async function database() {
   const store = await openStore(join(tempFolder(), 'svc.db'));
@@ -19,13 +22,19 @@ async function database() {
     /** Campaigns added and updated, then signatures added and skipped. */
     add: async (intel, options = {}) =>
       Object.values(
-        await store.imports.merge((await screen(intel)).campaigns, {
+        await store.imports.merge(await screen(intel), {
           merge: true,
           dryRun: false,
           source: 'test',
           ...options,
         }),
       ),
+    /** What a client that last polled at `after` is given. */
+    since: async (after) => {
+      const records = [];
+      for await (const record of store.exports.records({ after })) records.push(record);
+      return records;
+    },
     find: (domain) => store.intelligence.lookup([`domain:${domain}`]),
   };
 }
@@ -109,4 +118,68 @@ test('bounds the errors and the rows', async () => {
   expect([errors.length, errors.at(-1)]).toEqual([1001, 'and 5 more']);
   const campaigns = [{ name: 'A', iocs: Array(200_001), signatures: [] }];
   await expect(screen({ campaigns, errors: [] })).rejects.toMatchObject({ fault: 'too-large' });
+});
+
+test('a campaign that gains an IOC, and a signature that is withdrawn, are exported again', async () => {
+  const { add, since } = await database();
+  const listed = signature('a.example');
+  await add(json({ name: 'A', signatures: [listed] }));
+  const { added } = (await since(0)).at(-1);
+  await add(json({ name: 'A', iocs: [ioc('a.example')], signatures: [{ ...listed, enabled: false }] }));
+  expect(await since(added)).toMatchObject([{ campaign: { iocs: ['a.example'] } }, { signature: { enabled: false } }]);
+});
+
+test.each([
+  ['monday', { revoked: true }, [0, 1, 0, 1]],
+  ['monday', { valid_until: '2020-01-01T00:00:00Z' }, [0, 1, 0, 1]],
+  ['tuesday', { revoked: true }, [0, 0, 0, 1]],
+])('the file %s withdraws an indicator with %j, until it is listed again', async (name, end, counts) => {
+  const { add, find } = await database();
+  await add(stix('monday', indicator('1')));
+  await add(stix(name, indicator('1', end)), { dryRun: true });
+  expect(await find('a.example')).toHaveLength(1);
+  expect(await add(stix(name, indicator('1', end)))).toEqual(counts);
+  expect(await find('a.example')).toEqual([]);
+  await add(stix('monday', indicator('2')));
+  expect(await find('a.example')).toMatchObject([{ source: 'test' }]);
+  await add(stix(name, indicator('2', end)));
+  expect(await find('a.example')).toEqual([]);
+});
+
+test('a revocation spares a value that another indicator vouches for', async () => {
+  const { add, find } = await database();
+  await add(stix('feed', indicator('1')));
+  await add(stix('feed', indicator('2', { revoked: true })));
+  await add(stix('feed', indicator('1', { revoked: true }), indicator('3')));
+  expect(await find('a.example')).toHaveLength(1);
+});
+
+test("no feed undoes a person's switch", async () => {
+  const { add, find, store } = await database();
+  await add(stix('feed', indicator('1')));
+  const [{ id }] = await find('a.example');
+  await store.signatures.update(id, { enabled: false });
+  await add(stix('feed', indicator('1')));
+  expect(await find('a.example')).toEqual([]);
+  await store.signatures.update(id, { enabled: true });
+  await add(stix('feed', indicator('1', { revoked: true })));
+  await store.signatures.update(id, { enabled: true });
+  await add(stix('feed', indicator('1', { revoked: true })));
+  expect(await find('a.example')).toHaveLength(1);
+});
+
+test('an exported signature with no campaign stays without one, and is added once', async () => {
+  const { add, find } = await database();
+  const own = stix('feed', indicator('1', { x_svc_pattern_type: 'ioc', x_svc_pattern_value: 'a.example' }));
+  expect([await add(own), await add(own)]).toEqual([
+    [0, 0, 1, 0],
+    [0, 0, 0, 1],
+  ]);
+  expect(await find('a.example')).toMatchObject([{ campaign_id: null }]);
+});
+
+test('a signature is checked in full when it reads the value of a good IOC in another way', async () => {
+  const signatures = [{ ...signature('a.example'), ioc_type: 'hash' }];
+  const { errors } = await screen(json({ name: 'A', iocs: [ioc('a.example')], signatures }));
+  expect(errors).toEqual([expect.stringContaining('is not an MD5')]);
 });
