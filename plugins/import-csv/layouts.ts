@@ -14,12 +14,9 @@ export interface Layout {
   row(cell: (column: string) => string): Row;
 }
 
-const THREATFOX_TYPES = new Map([
-  ['ip:port', 'ip'],
-  ['md5_hash', 'hash'],
-  ['sha1_hash', 'hash'],
-  ['sha256_hash', 'hash'],
-]);
+/** Feeds call a hash by its algorithm. */
+const HASH_TYPE = /^(?:md5|sha-?1|sha-?256)(?:_hash)?$/;
+const typeOf = (name: string) => name.toLowerCase().replace(HASH_TYPE, 'hash');
 
 /** The abuse.ch feeds write a missing value as `None`. */
 const present = (value: string) => (value === 'None' ? '' : value);
@@ -29,7 +26,7 @@ export const PLAIN: Layout = {
   columns: ['campaign', 'ioc_type', 'ioc_value', 'severity'],
   row: (cell) => ({
     campaign: cell('campaign'),
-    type: cell('ioc_type').toLowerCase(),
+    type: typeOf(cell('ioc_type')),
     value: cell('ioc_value'),
     severity: cell('severity').toLowerCase(),
   }),
@@ -49,11 +46,11 @@ const URLHAUS: Layout = {
 const THREATFOX: Layout = {
   columns: ['ioc_value', 'ioc_type', 'threat_type', 'malware_printable', 'confidence_level'],
   row(cell) {
-    const type = cell('ioc_type').toLowerCase();
+    const type = typeOf(cell('ioc_type'));
     const level = present(cell('confidence_level'));
     return {
       campaign: present(cell('malware_printable')),
-      type: THREATFOX_TYPES.get(type) ?? type,
+      type: type === 'ip:port' ? 'ip' : type,
       value: type === 'ip:port' ? cell('ioc_value').replace(/(?::|\[:\])\d+$/, '') : cell('ioc_value'),
       severity: 'high',
       confidence: level === '' ? undefined : Number(level) / 100,

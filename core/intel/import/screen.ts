@@ -50,8 +50,10 @@ function campaignFault(campaign: ImportedCampaign): string | undefined {
   if (!isImportedCampaign(campaign)) return describeFault(isImportedCampaign.errors, 'it');
   if (!/^\P{Cc}{1,200}$/u.test(plainName(campaign.name)))
     return 'a campaign name takes 1 to 200 characters on one line';
-  const day = [campaign.first_seen, campaign.last_seen].find((day) => typeof day === 'string' && !isDay(day));
-  return day === undefined ? undefined : `"${day}" is not a date written as YYYY-MM-DD`;
+  const { first_seen, last_seen } = campaign;
+  const day = [first_seen, last_seen].find((day) => typeof day === 'string' && !isDay(day));
+  if (day !== undefined) return `"${day}" is not a date written as YYYY-MM-DD`;
+  return first_seen && last_seen && last_seen < first_seen ? 'last_seen is before first_seen' : undefined;
 }
 
 type Rows = Pick<ImportedCampaign, 'iocs' | 'signatures'>;

@@ -78,3 +78,7 @@ test('any quoted value comes back, and any line is a row or an error', () => {
     }),
   );
 });
+
+test.each(['SHA256', 'sha-1', 'md5', 'sha256_hash'])('the type %s is a hash', (type) => {
+  expect(rows(read(HEADER, `Fox,${type},abc,high`))).toEqual([['Fox', 'hash', 'abc', 'high']]);
+});

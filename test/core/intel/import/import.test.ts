@@ -183,3 +183,10 @@ test('a signature is checked in full when it reads the value of a good IOC in an
   const { errors } = await screen(json({ name: 'A', iocs: [ioc('a.example')], signatures }));
   expect(errors).toEqual([expect.stringContaining('is not an MD5')]);
 });
+
+test('a campaign that ends before it begins is left out, as STIX allows none', async () => {
+  const { errors } = await screen(
+    json({ name: 'A', first_seen: '2026-05-01', last_seen: '2026-01-01' }, { name: 'B' }),
+  );
+  expect(errors).toEqual(['campaigns[0]: last_seen is before first_seen; the campaign is left out']);
+});
