@@ -37,15 +37,13 @@ it('posts a signed payload, retries after 1, 2 and 4 seconds, and waits for no s
       finding_count: json.finding_count,
       skill_name: 'données-😀',
       timestamp: expect.stringMatching(/^\d{4}-.*Z$/),
-      top_findings: json.findings
-        .slice(0, 5)
-        .map(({ rule_id, title, severity, confidence, category }) => ({
-          rule_id,
-          title,
-          severity,
-          confidence,
-          category,
-        })),
+      top_findings: json.findings.slice(0, 5).map(({ rule_id, title, severity, confidence, category }) => ({
+        rule_id,
+        title,
+        severity,
+        confidence,
+        category,
+      })),
       target: json.target,
       content_hash: json.content_hash,
       complete: true,
