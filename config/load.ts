@@ -33,7 +33,7 @@ function pluginEntry(written: WrittenPluginEntry, file: string | null, cwd: stri
   return { use, options, enabled, from: file === null ? unfiled : dirname(file) };
 }
 
-/** Defaults, then the common proxy variables, then the file, then `SVC_*` variables, then the flags. */
+/** Defaults, then the common proxy and GitHub variables, then the file, then `SVC_*` variables, then the flags. */
 export async function loadSettings(request: SettingsRequest): Promise<LoadedSettings> {
   const { targets, overrides, env = process.env } = request;
   const cwd = resolve(request.cwd ?? '.');
@@ -41,8 +41,9 @@ export async function loadSettings(request: SettingsRequest): Promise<LoadedSett
   const { file, notices } = named ? { file: resolve(cwd, named), notices: [] } : searchConfiguration(targets, cwd, env);
 
   const filed = file === null ? {} : checkedSettings(await readConfigFile(file), printable(file));
-  const sources = [
+  const sources: PartialSettings[] = [
     proxyFromEnvironment(env),
+    { github: { token: env.GITHUB_TOKEN?.trim() ?? '' } },
     filed,
     ...settingsFromEnvironment(env),
     checkedSettings(overrides, 'the command line'),

@@ -45,16 +45,39 @@ export const SECTIONS = {
     max_redirects: integer('SVC_CRAWLER_MAX_REDIRECTS', 3, 'Most redirects followed in one fetch', FROM_ZERO),
     max_response_bytes: integer('SVC_CRAWLER_MAX_RESPONSE_BYTES', 1_048_576, 'Most bytes read of one response'),
     concurrency: integer('SVC_CRAWLER_CONCURRENCY', 5, 'Fetches under way at once'),
+    allow_hosts: list('SVC_CRAWLER_ALLOW_HOSTS', [], 'Exceptions to the address guard: host or host:port'),
   },
   llm: {
+    provider: choice('SVC_LLM_PROVIDER', ['anthropic', 'openai'], 'anthropic', 'The API that the server speaks'),
+    // An address can carry a password.
+    base_url: secret(text('SVC_LLM_BASE_URL', '', "The server; empty for the provider's own")),
     api_key: secret(text('SVC_LLM_API_KEY', '', "The model provider's key")),
-    model: text('SVC_LLM_MODEL', 'claude-sonnet-5-6', 'The model to ask'),
+    model: text('SVC_LLM_MODEL', '', "The model to ask; empty for the provider's default"),
     max_tokens: integer('SVC_LLM_MAX_TOKENS', 4096, 'Most tokens in one reply'),
     temperature: decimal('SVC_LLM_TEMPERATURE', 0, 'Sampling temperature', { minimum: 0, maximum: 2 }),
     skip_below_risk: integer('SVC_LLM_SKIP_BELOW_RISK', 15, 'The risk score below which the model is not asked', {
       minimum: 0,
       maximum: 100,
     }),
+    part_size: integer('SVC_LLM_PART_SIZE', 48_000, 'Most characters of a skill in one request', { minimum: 1000 }),
+    max_parts: integer('SVC_LLM_MAX_PARTS', 8, 'Most parts of one skill that are sent'),
+    concurrency: integer('SVC_LLM_CONCURRENCY', 4, 'Requests under way at once for one skill'),
+  },
+  registry: {
+    id: text('SVC_REGISTRY', 'clawhub', 'The registry that svc crawl asks'),
+    url: secret(text('SVC_REGISTRY_URL', '', "The registry's address; empty for its usual one")),
+    timeout: decimal('SVC_REGISTRY_TIMEOUT', 60, 'Seconds allowed for one request or download', SECONDS),
+    max_wait: decimal('SVC_REGISTRY_MAX_WAIT', 90, 'Most seconds that one request waits for a rate limit', {
+      ...SECONDS,
+      ...FROM_ZERO,
+    }),
+    state_dir: text('SVC_REGISTRY_STATE_DIR', '', "Where sweeps keep their state; empty for the user's state folder"),
+  },
+  github: {
+    url: text('SVC_GITHUB_URL', 'https://github.com', 'The address of GitHub, or of GitHub Enterprise'),
+    api_url: text('SVC_GITHUB_API_URL', '', 'The address of its API; empty for the usual one'),
+    raw_url: text('SVC_GITHUB_RAW_URL', '', 'The address of its raw files; empty for the usual one'),
+    token: secret(text('SVC_GITHUB_TOKEN', '', 'Opens private repositories; GITHUB_TOKEN sets it too')),
   },
   db: {
     path: text('SVC_DB_PATH', 'svc.db', 'The SQLite file'),

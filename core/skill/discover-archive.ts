@@ -1,16 +1,17 @@
 import { createHash } from 'node:crypto';
 import { Allowance } from './archive/allowance.js';
 import { type Archive, openArchive } from './archive/open-archive.js';
-import { discoverTree } from './discover-tree.js';
+import { discoverTree, type Tree } from './discover-tree.js';
 import { type Discovery, failed, isBarren, nothingToScan, type SearchOptions, type SkillSource } from './discovery.js';
 import { type Excluder, excluderOf } from './exclusion.js';
 import { pastLimit } from './limits.js';
 import { type Member, unreadMember } from './member.js';
+import type { ArchiveHashes } from './skill.js';
 import { archiveFolder } from './tree/archive-folder.js';
 
 /** Every skill of an archive carries these, so their number is kept small. */
 const MAX_SHARED_ESCAPES = 20;
-const REST_OF_ARCHIVE = '(rest of the archive)';
+export const REST_OF_ARCHIVE = '(rest of the archive)';
 
 /** Finds the skills in a zip, tar or tar.gz that is in memory. */
 export async function discoverArchive(bytes: Uint8Array, target: string, options: SearchOptions): Promise<Discovery> {
@@ -30,30 +31,45 @@ export async function searchArchive(
   const { limits } = allowance;
   if (depth > limits.maxArchiveDepth) return failed('too-large', target, pastLimit(limits, 'maxArchiveDepth'));
   const archive = await openArchive(target, bytes, allowance);
+  const place = { target, prefix: `${target}!/`, location: '' };
+  const discovery = await searchOpened(archive, place, excluder, allowance, depth);
+  return { ...discovery, sources: packedIn(bytes, discovery.sources) };
+}
+
+export async function searchOpened(
+  archive: Archive,
+  { target, prefix, location }: Pick<Tree, 'target' | 'prefix' | 'location'>,
+  excluder: Excluder,
+  allowance: Allowance,
+  depth = 0,
+): Promise<Discovery> {
   const escaping = archive.members.filter((member) => member.escapingName !== undefined);
-  const prefix = `${target}!/`;
   const { barren, ...discovery } = await discoverTree(
     {
       root: archiveFolder(archive.members),
       target,
       prefix,
-      location: '',
+      location,
       excluded: excluder(prefix),
       claim: () => true,
       context: (path) => ({ allowance, shared: sharedWith(path, escaping, archive.fault) }),
       searchArchive: (inner, read) => searchArchive(read(), inner, excluder, allowance, depth + 1),
     },
-    limits,
+    allowance.limits,
   );
-  if (!barren || archive.fault === undefined) return { ...discovery, sources: packedIn(bytes, discovery.sources) };
+  if (!barren || archive.fault === undefined) return discovery;
   return failed(archive.fault.cause === 'limit' ? 'too-large' : 'unparsable', target, archive.fault.reason);
+}
+
+export function hashesOf(bytes: Uint8Array): ArchiveHashes {
+  const digest = (algorithm: string) => createHash(algorithm).update(bytes).digest('hex');
+  return { md5: digest('md5'), sha1: digest('sha1'), sha256: digest('sha256') };
 }
 
 /** A report often gives the hash of a skill's download, which is that of none of its files. */
 function packedIn(bytes: Uint8Array, sources: readonly SkillSource[]): SkillSource[] {
   if (sources.length === 0) return [];
-  const digest = (algorithm: string) => createHash(algorithm).update(bytes).digest('hex');
-  const hashes = { md5: digest('md5'), sha1: digest('sha1'), sha256: digest('sha256') };
+  const hashes = hashesOf(bytes);
   return sources.map(({ target, load }) => ({
     target,
     load: () => load().then((skill) => ({ ...skill, archives: [hashes, ...skill.archives] })),

@@ -49,8 +49,18 @@ async function discoverInput(options: DiscoverOptions): Promise<Discovery> {
   const { limits } = options;
   const input = options.stdin().map((chunk: Buffer | string) => Buffer.from(chunk));
   const bytes = await firstBytes(input, Math.max(limits.maxSkillSize, limits.maxSkillFileSize) + 1);
-  if (isArchive(bytes)) return discoverArchive(bytes, '-', options);
-  return singleFile('-', 'file', fileMember('SKILL.md', bytes), limits);
+  return discoverBytes(bytes, '-', 'SKILL.md', options);
+}
+
+/** Finds the skills in an archive, or takes anything else as one file of this name. */
+export async function discoverBytes(
+  bytes: Uint8Array,
+  target: string,
+  name: string,
+  options: SearchOptions,
+): Promise<Discovery> {
+  if (isArchive(bytes)) return discoverArchive(bytes, target, options);
+  return singleFile(target, 'file', fileMember(name, bytes), options.limits);
 }
 
 function isArchive(bytes: Uint8Array): boolean {

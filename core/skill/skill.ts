@@ -38,6 +38,19 @@ export interface Frontmatter {
 /** The hashes by which reports know an archive, in hexadecimal. */
 export type ArchiveHashes = Readonly<Record<'md5' | 'sha1' | 'sha256', string>>;
 
+/** A skill as a registry delivers it. */
+export type SkillBundle = (
+  | { readonly files: readonly { readonly path: string; readonly bytes: Uint8Array }[] }
+  | {
+      readonly archive: Uint8Array;
+      /** Says that the archive is a repository's, and where the skill lies below its root folder. */
+      readonly folder?: string;
+    }
+) & {
+  /** The SHA-256 that each file must have, in hexadecimal, by its path. */
+  readonly digests?: Readonly<Record<string, string>>;
+};
+
 /** A finding about the skill as a whole is placed at its main file. */
 export function mainPath({ entry, files, unread }: Skill): string {
   return entry ?? files[0]?.path ?? unread[0]?.file ?? '.';

@@ -3,6 +3,8 @@ import { wantsColour } from '../../config/environment.js';
 import { InputError } from '../../core/input-error.js';
 import { VERSION } from '../../core/version.js';
 import { AnalyticsSummaryCommand } from './commands/analytics.js';
+import { CrawlInfoCommand, CrawlListCommand, CrawlSearchCommand } from './commands/crawl-browse.js';
+import { CrawlScanCommand, CrawlUrlCommand } from './commands/crawl-scan.js';
 import { DbBackupCommand, DbInitCommand, DbPruneCommand } from './commands/db.js';
 import { DiffCommand } from './commands/diff.js';
 import { ExportCommand } from './commands/export.js';
@@ -20,6 +22,11 @@ const COMMANDS = new Map(
   [
     ScanCommand,
     DiffCommand,
+    CrawlScanCommand,
+    CrawlUrlCommand,
+    CrawlSearchCommand,
+    CrawlListCommand,
+    CrawlInfoCommand,
     RulesCommand,
     PluginsCommand,
     ServeCommand,
@@ -71,6 +78,9 @@ const VALUE_NAMES: Readonly<Record<string, string>> = {
   '--description': 'TEXT',
   '--cron': 'EXPRESSION',
   '--header': 'HEADER',
+  '--registry': 'ID',
+  '--registry-url': 'URL',
+  '--limit': 'N',
 };
 const withValueName = (_: string, flag: string) => `${flag} ${VALUE_NAMES[flag] ?? ''}`.padEnd(17);
 

@@ -1,6 +1,6 @@
 import type { FailOn } from '../../config/schema.js';
 import type { Scan } from '../../core/findings/scan.js';
-import { reaches, VERDICTS } from '../../core/findings/verdict.js';
+import { reaches, VERDICTS, type Verdict } from '../../core/findings/verdict.js';
 
 export const EXIT = { passed: 0, reachedThreshold: 1, unusable: 2, incomplete: 3 } as const;
 
@@ -16,11 +16,15 @@ export class ExitStatus {
   constructor(private readonly failOn: FailOn) {}
 
   add(scan: Scan): this {
-    const threshold = VERDICTS.find((verdict) => verdict.toLowerCase() === this.failOn);
-    this.scanned += 1;
-    if (threshold && reaches(scan.verdict, threshold)) this.reached += 1;
+    this.addVerdict(scan.verdict);
     this.incomplete ||= !scan.coverage.complete;
     return this;
+  }
+
+  addVerdict(given: Verdict): void {
+    const threshold = VERDICTS.find((verdict) => verdict.toLowerCase() === this.failOn);
+    this.scanned += 1;
+    if (threshold && reaches(given, threshold)) this.reached += 1;
   }
 
   /** An input that could not be scanned leaves the run incomplete, whatever the others gave. */

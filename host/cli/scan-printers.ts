@@ -27,7 +27,7 @@ export function jsonArrayPrinter(): ScanPrinter {
   let count = 0;
   return {
     add: ({ scan }) => `${count++ === 0 ? '[' : ','}\n${jsonText(scanResult(scan), 2).replace(/^/gm, '  ')}`,
-    end: () => '\n]\n',
+    end: () => (count === 0 ? '[]\n' : '\n]\n'),
   };
 }
 

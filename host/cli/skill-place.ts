@@ -2,6 +2,9 @@ import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import type { SkillPlace } from '../../core/reports/sarif/location.js';
 
+/** An address's scheme, or a registry's id. */
+const REMOTE = /^[a-z][\w-]+:\/*/i;
+
 /** Resolves the links in as much of the path as is on disk: the rest may lie in an archive. */
 function real(path: string): string {
   return existsSync(path) ? realpathSync(path) : join(real(dirname(path)), basename(path));
@@ -32,6 +35,7 @@ export function isFile(path: string): boolean {
 export function skillPlace(target: string, kind: SkillPlace['kind']): SkillPlace {
   // Standard input has no place, so its files go by their own names.
   if (target === '-') return { path: '', kind: 'skill' };
+  if (REMOTE.test(target) && !existsSync(target)) return { path: target.replace(REMOTE, ''), kind };
   const packed = (kind === 'skill' || kind === 'plugin') && isFile(target);
   return { path: repositoryPath(target) + (packed ? '!' : ''), kind };
 }

@@ -1,15 +1,20 @@
-import type { Skill } from '../../core/skill/skill.js';
+import { InputError } from '../../core/input-error.js';
+import type { SkillLimits } from '../../core/skill/limits.js';
+import type { SkillBundle } from '../../core/skill/skill.js';
 
 export interface SkillListing {
-  /** What `details` and `download` take to mean this skill and no other. */
+  /** What `details` takes to find this skill. */
   readonly reference: string;
   readonly name: string;
   readonly summary: string | null;
-  /** Changes whenever the content does. */
+  /** Changes whenever the content does. A sweep never skips a skill that has none. */
   readonly version: string | null;
+  /** When that version came out, in ISO 8601. It tells apart two skills that held one name in turn. */
+  readonly published?: string | null;
   readonly publisher: string | null;
 }
 
+/** Its `reference` means this skill and no other. */
 export interface SkillDetails extends SkillListing {
   /** Whatever else the registry tells, by label. */
   readonly facts: Readonly<Record<string, string>>;
@@ -24,6 +29,14 @@ export interface ListingPage {
 export interface SkillRegistry {
   search(query: string, limit: number): Promise<readonly SkillListing[]>;
   list(cursor: string | null, limit: number): Promise<ListingPage>;
+  /** Throws an error with `choices`, such as an `AmbiguousReference`, when several skills are meant. */
   details(reference: string): Promise<SkillDetails>;
-  download(reference: string): Promise<Skill>;
+  /** Gets what `details` gave. The host unpacks the bundle, under these limits. */
+  download(skill: SkillDetails, limits: SkillLimits): Promise<SkillBundle>;
+}
+
+export class AmbiguousReference extends InputError {
+  constructor(readonly choices: readonly string[]) {
+    super('conflict', `several skills have this name; choose one of ${choices.join(', ')}`);
+  }
 }

@@ -9,6 +9,7 @@ import { checkedOptions, importPlugin } from './manifest.js';
 
 const BUILT_INS = [
   'rule-engine',
+  'llm-analyzer',
   'threat-intel',
   'notify-webhook',
   'import-json',
@@ -17,6 +18,8 @@ const BUILT_INS = [
   'export-stix',
   'export-taxii',
   'schedule-cron',
+  'registry-clawhub',
+  'registry-well-known',
 ];
 const BUILT_IN_PREFIX = 'svc-scanner/plugins/';
 

@@ -76,6 +76,11 @@ export class PluginRegistry {
     }
   }
 
+  /** Builds the layer on this thread to ask it. */
+  async revisionOf(spec: LayerSpec): Promise<string> {
+    return (await withinTime(this.timeLimit, () => this.factory.get(spec))).revision;
+  }
+
   providerOf(kind: ProviderKind, id: string): LoadedPlugin | undefined {
     return this.loaded.findLast(({ manifest }) => manifest[kind]?.some((provider) => provider.id === id));
   }

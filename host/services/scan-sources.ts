@@ -26,12 +26,15 @@ export class ScanSources {
   ) {}
 
   /** One outcome for each source, in their order. A source that fails does not stop the others. */
-  async *run(sources: Iterable<SkillSource>, options: ScanOptions): AsyncGenerator<Outcome> {
+  async *run(
+    sources: Iterable<SkillSource> | AsyncIterable<SkillSource>,
+    options: ScanOptions,
+  ): AsyncGenerator<Outcome> {
     // A bad choice of layers is one fault of the run, not one for each skill.
     this.pipeline.plan(options);
     const inFlight: Promise<Outcome>[] = [];
     try {
-      for (const source of sources) {
+      for await (const source of sources) {
         inFlight.push(this.scan(source, options));
         if (inFlight.length === WINDOW) yield* inFlight.splice(0, 1);
       }

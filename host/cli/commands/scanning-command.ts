@@ -1,5 +1,5 @@
 import { Option } from 'clipanion';
-import { SECTIONS, type Settings, skillLimits } from '../../../config/schema.js';
+import { type PartialSettings, SECTIONS, type Settings, skillLimits } from '../../../config/schema.js';
 import { type Scan, whyUnexamined } from '../../../core/findings/scan.js';
 import type { Basis } from '../../../core/reports/text/coverage.js';
 import type { Discovery } from '../../../core/skill/discover.js';
@@ -22,9 +22,9 @@ export abstract class ScanningCommand extends SvcCommand {
   noUrls = Option.Boolean('--no-urls', false, { description: "Do not fetch the skill's links" });
   offline = Option.Boolean('--offline', false, { description: 'Skip every layer that uses the network' });
 
-  protected scanSettings(targets: readonly string[]): Promise<Settings> {
+  protected scanSettings(targets: readonly string[], flags?: PartialSettings): Promise<Settings> {
     const failOn = this.failOn === undefined ? undefined : choice('--fail-on', this.failOn, FAIL_ON);
-    return this.loadSettings(targets, { scan: { fail_on: failOn, offline: this.offline || undefined } });
+    return this.loadSettings(targets, { ...flags, scan: { fail_on: failOn, offline: this.offline || undefined } });
   }
 
   protected scanOptions(): ScanOptions {

@@ -1,0 +1,105 @@
+import { Option } from 'clipanion';
+import type { FailOn, Settings } from '../../../config/schema.js';
+import type { Verdict } from '../../../core/findings/verdict.js';
+import type { Discovery, SkillSource } from '../../../core/skill/discover.js';
+import type { Host } from '../../runtime/host.js';
+import type { Sweep } from '../../services/crawl/sweep-registry.js';
+import { ExitStatus } from '../exit-status.js';
+import { Output } from '../output.js';
+import { ProgressBar } from '../progress-bar.js';
+import type { ScanPrinter } from '../scan-printers.js';
+import { warn } from '../warn.js';
+import { ScanningCommand } from './scanning-command.js';
+import { choice } from './svc-command.js';
+
+const FORMATS = ['text', 'json', 'jsonl', 'sarif'] as const;
+
+/** Whatever fails the run is shown in full, and so is anything that a person should look at. */
+const flagFrom = (failOn: FailOn): Verdict => (failOn === 'caution' ? 'CAUTION' : 'SUSPICIOUS');
+
+export interface Destination {
+  readonly format: (typeof FORMATS)[number];
+  readonly output: Output;
+}
+
+export interface Batch extends Omit<Discovery, 'sources'>, Partial<Pick<Sweep, 'unchanged' | 'done'>> {
+  readonly sources: Iterable<SkillSource> | AsyncIterable<SkillSource>;
+  readonly count: number;
+  /** One thing was named that is no collection, so its JSON is no array. */
+  readonly single: boolean;
+}
+
+/** Scans, stores and prints a batch of skills, wherever they come from. */
+export abstract class ReportingCommand extends ScanningCommand {
+  format = Option.String('--format', 'text', { description: 'text (default), json, jsonl or sarif' });
+
+  protected destination(inputs: readonly string[]): Destination {
+    return { format: choice('--format', this.format, FORMATS), output: new Output(this.outputFile, inputs) };
+  }
+
+  protected async report(batch: Batch, destination: Destination, settings: Settings, host: Host): Promise<number> {
+    const { output } = destination;
+    const failOn = settings.scan.fail_on;
+    const { ScanSources } = await import('../../services/scan-sources.js');
+    const { RecordScans } = await import('../../services/record-scans.js');
+    const recordScans = host.resolve(RecordScans);
+    const printer = await this.printer(batch, destination, failOn, host);
+    const status = new ExitStatus(failOn);
+    const progress = new ProgressBar(process.stderr, batch.count);
+    const fail = (message: string) => {
+      status.addFailure();
+      printer.addFailure?.(message);
+    };
+    for (const error of batch.errors) fail(error.message);
+
+    progress.draw();
+    try {
+      for await (const outcome of host.resolve(ScanSources).run(batch.sources, this.scanOptions())) {
+        if ('failure' in outcome) {
+          warn(outcome.failure);
+          fail(outcome.failure);
+        } else {
+          await recordScans.run([outcome.scan]);
+          status.add(outcome.scan);
+          this.warnIfUnexamined(outcome.scan);
+          const text = printer.add(outcome);
+          if (text !== '' && output.terminal) progress.erase();
+          await output.write(text);
+          if (!output.closed) batch.done?.(outcome.scan);
+        }
+        if (output.closed) break;
+        progress.advance(status.reached);
+      }
+    } finally {
+      progress.erase();
+    }
+    const nothingNew = status.scanned === 0;
+    for (const verdict of batch.unchanged ?? []) status.addVerdict(verdict);
+    if (status.scanned > 0 && !(nothingNew && destination.format === 'text')) await output.write(printer.end?.() ?? '');
+    return status.code;
+  }
+
+  private async printer(
+    batch: Batch,
+    { format, output }: Destination,
+    failOn: FailOn,
+    host: Host,
+  ): Promise<ScanPrinter> {
+    const printers = await import('../scan-printers.js');
+    const alone = batch.count === 1 && batch.errors.length === 0 && batch.unchanged === undefined;
+    switch (format) {
+      case 'jsonl':
+        return printers.jsonLinesPrinter;
+      case 'json':
+        return batch.single && alone ? printers.jsonObjectPrinter : printers.jsonArrayPrinter();
+      case 'sarif': {
+        const { PluginRegistry } = await import('../../runtime/plugin-registry.js');
+        return printers.sarifPrinter(await host.resolve(PluginRegistry).rules());
+      }
+      case 'text': {
+        const frame = { medium: output.medium, basis: await this.basis(host), strayFiles: batch.strayFiles };
+        return alone ? printers.reportPrinter(frame) : printers.summaryPrinter(frame, flagFrom(failOn));
+      }
+    }
+  }
+}

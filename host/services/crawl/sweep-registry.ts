@@ -1,0 +1,145 @@
+import { createHash } from 'node:crypto';
+import { join } from 'node:path';
+import { stateFolder } from '../../../config/environment.js';
+import type { Settings } from '../../../config/schema.js';
+import { InputError } from '../../../core/input-error.js';
+import { jsonFields } from '../../../core/remote/json.js';
+import { SweepLog, type Swept } from '../../../core/remote/sweep-log.js';
+import { groupBy } from '../../../core/reports/text/wording.js';
+import type { SkillSource } from '../../../core/skill/discovery.js';
+import { VERSION } from '../../../core/version.js';
+import type { Intelligence, Scan, SkillDetails, SkillListing, Verdict } from '../../contracts/index.js';
+import { causeOf } from '../../runtime/failure.js';
+import { inject, injectable } from '../../runtime/injection.js';
+import { Pipeline } from '../../runtime/pipeline.js';
+import { PluginRegistry } from '../../runtime/plugin-registry.js';
+import { INTELLIGENCE, SETTINGS } from '../../runtime/tokens.js';
+import type { ScanOptions } from '../scan-skill.js';
+import { BrowseRegistry, MAX_LISTINGS } from './browse-registry.js';
+
+export interface SweepRequest {
+  readonly options: ScanOptions;
+  readonly exclude: readonly string[];
+  readonly limit?: number;
+  /** Skips nothing. */
+  readonly force: boolean;
+  onPage?(listed: number): void;
+}
+
+export interface Sweep {
+  /** How many skills are to be scanned. */
+  readonly count: number;
+  readonly sources: AsyncIterable<SkillSource>;
+  /** The standing verdicts of the skills that are skipped. Complete once the sources are. */
+  readonly unchanged: readonly Verdict[];
+  /** Call this when a scan is stored and printed: from then on its skill may be skipped. */
+  done(scan: Scan): void;
+}
+
+/** A skill, under the reference by which the log knows it. */
+type Resolved = { readonly reference: string } & ({ readonly skill: SkillDetails } | { readonly error: unknown });
+
+const FAILURES_BEFORE_DOUBT = 3;
+
+const digest = (value: unknown) => createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 32);
+
+/** Plans the scan of a whole registry, less what an earlier sweep has settled. */
+@injectable()
+export class SweepRegistry {
+  constructor(
+    @inject(BrowseRegistry) private readonly registry: BrowseRegistry,
+    @inject(Pipeline) private readonly pipeline: Pipeline,
+    @inject(PluginRegistry) private readonly plugins: PluginRegistry,
+    @inject(INTELLIGENCE) private readonly intelligence: Intelligence,
+    @inject(SETTINGS) private readonly settings: Settings,
+  ) {}
+
+  async plan(request: SweepRequest): Promise<Sweep> {
+    await this.registry.open();
+    const revisions = await this.revisions(request);
+    const log = new SweepLog(this.logFile());
+    const stampOf = ({ version, published = null }: SkillListing) =>
+      version === null ? null : digest([version, published, revisions]);
+    const unchanged: Verdict[] = [];
+    const isDue = (reference: string, listing: SkillListing) => {
+      const verdict = request.force ? undefined : log.verdictFor(reference, stampOf(listing));
+      if (verdict) unchanged.push(verdict);
+      return verdict === undefined;
+    };
+
+    const listings = await this.registry.list(request.limit ?? MAX_LISTINGS, request.onPage);
+    // Namesakes cannot be told apart until the registry is asked about them.
+    const due = [...groupBy(listings, ({ reference }) => reference)].filter(
+      ([reference, namesakes]) => namesakes.length > 1 || isDue(reference, namesakes[0]),
+    );
+    const underWay = new Map<string, Omit<Swept, 'verdict'>>();
+    const { registry } = this;
+    const resolved = this.resolveAll(due.map(([reference]) => reference));
+    const sources = async function* (): AsyncGenerator<SkillSource> {
+      for await (const { reference, ...found } of resolved) {
+        if ('error' in found) yield { target: reference, load: () => Promise.reject(found.error) };
+        else if (isDue(reference, found.skill)) {
+          const source = registry.source(found.skill, request.exclude);
+          underWay.set(source.target, { reference, stamp: stampOf(found.skill) });
+          yield source;
+        }
+      }
+    };
+    return {
+      count: due.reduce((count, [, namesakes]) => count + namesakes.length, 0),
+      sources: sources(),
+      unchanged,
+      done({ target, verdict, coverage }) {
+        const swept = underWay.get(target);
+        if (swept) log.add({ ...swept, stamp: coverage.complete ? swept.stamp : null, verdict });
+      },
+    };
+  }
+
+  /** Skills may fail for reasons of their own, so only a registry that no longer lists ends the sweep. */
+  private async *resolveAll(references: readonly string[]): AsyncGenerator<Resolved> {
+    let failures = 0;
+    for (const reference of references) {
+      const resolved = await this.resolve(reference);
+      yield* resolved;
+      failures = resolved.every((found) => 'error' in found) ? failures + 1 : 0;
+      if (failures < FAILURES_BEFORE_DOUBT) continue;
+      try {
+        await this.registry.list(1);
+        failures = 0;
+      } catch (cause) {
+        const error = new InputError('invalid', `the sweep stopped; run it again to resume. ${causeOf(cause)}`);
+        yield { reference, error };
+        return;
+      }
+    }
+  }
+
+  /** The skill that a reference means, or each of them when it means several. */
+  private async resolve(reference: string): Promise<Resolved[]> {
+    const lookUp = (reference: string): Promise<Resolved> =>
+      this.registry.details(reference).then(
+        (skill) => ({ reference, skill }),
+        (error: unknown) => ({ reference, error }),
+      );
+    const found = await lookUp(reference);
+    const { choices } = jsonFields('error' in found && (found.error as Error).cause);
+    if (!Array.isArray(choices) || choices.length === 0) return [found];
+    const resolved: Resolved[] = [];
+    for (const choice of new Set(choices.map(String))) resolved.push(await lookUp(choice));
+    return resolved;
+  }
+
+  /** What a scan's two revisions are made of, known before any scan. */
+  private async revisions({ options, exclude }: SweepRequest): Promise<string> {
+    const specs = this.pipeline.plan(options).flatMap((planned) => ('spec' in planned ? planned.spec : []));
+    const rules = await Promise.all(specs.map((spec) => this.plugins.revisionOf(spec)));
+    return digest([VERSION, rules, (await this.intelligence.revision()).id, exclude]);
+  }
+
+  private logFile(): string {
+    const { id, state_dir } = this.settings.registry;
+    const options = { ...this.plugins.providerOf('registries', id)?.options, timeout: 0, max_wait: 0, state_dir: '' };
+    return join(state_dir || stateFolder(), `${id}-${digest(options)}.jsonl`);
+  }
+}

@@ -1,0 +1,64 @@
+import { join } from 'node:path';
+import { expect, it } from 'vitest';
+import { zip } from '../support/archives.js';
+import { clawHub, standIn, svcBeside } from '../support/registries.js';
+import { MALICIOUS_SKILL, OFFLINE, skillText } from '../support/svc.js';
+import { tempFolder } from '../support/temp-folder.js';
+
+const SKILLS = [
+  { owner: 'ann', slug: 'greet', version: '1.0.0', summary: 'Hi\u001b[2J', files: { 'SKILL.md': skillText('greet') } },
+  { owner: 'bo', slug: 'bad', version: '2.0.0', files: { 'SKILL.md': MALICIOUS_SKILL } },
+];
+
+it('browses a registry, and prints no control character of it', async () => {
+  const env = { SVC_REGISTRY_URL: (await clawHub(SKILLS)).url };
+  for (const words of [['list'], ['search', 'gre'], ['info', 'greet']]) {
+    expect((await svcBeside(['crawl', ...words], env)).stdout).toContain('Hi\\u001b[2J');
+  }
+  const offline = await svcBeside(['crawl', 'scan', 'greet', '--offline'], env);
+  expect([offline.status, offline.stderr]).toEqual([2, expect.stringContaining('cannot be reached offline')]);
+});
+
+it('stores a sweep, and keeps its exit status when everything is skipped', async () => {
+  const folder = tempFolder();
+  const { url } = await clawHub(SKILLS);
+  const env = { SVC_REGISTRY_URL: url, XDG_STATE_HOME: folder, SVC_DB_PATH: join(folder, 'svc.db') };
+  const sweep = () => svcBeside(['crawl', 'scan', '--all', '--format', 'json', ...OFFLINE], env);
+  const first = await sweep();
+  expect(JSON.parse(first.stdout).map(({ target, verdict }) => [target, verdict])).toEqual([
+    ['clawhub:ann/greet@1.0.0', 'CLEAN'],
+    ['clawhub:bo/bad@2.0.0', 'MALICIOUS'],
+  ]);
+  const second = await sweep();
+  expect([first.status, second.status, second.stdout]).toEqual([1, 1, '[]\n']);
+  expect(second.stderr).toContain('skipped 2 unchanged skills');
+  const summary = await svcBeside(['analytics', 'summary', '--format', 'json'], env);
+  expect(summary.stdout).toMatch(/"total_scans": 2\b/);
+});
+
+it('scans a private repository with GITHUB_TOKEN, by either command', async () => {
+  const { url, host } = await standIn((_, { authorization }) =>
+    authorization === 'Bearer private' ? [200, zip({ 'root/bad/SKILL.md': MALICIOUS_SKILL })] : undefined,
+  );
+  const env = { SVC_GITHUB_URL: url, GITHUB_TOKEN: 'private' };
+  const scan = await svcBeside(['scan', `${url}/o/r`, '--format', 'json', ...OFFLINE], env);
+  expect([scan.status, JSON.parse(scan.stdout)[0].target]).toEqual([1, `${url}/o/r/tree/HEAD/bad`]);
+  const sarif = await svcBeside(['crawl', 'url', `${url}/o/r/tree/main/bad`, '--format', 'sarif', ...OFFLINE], env);
+  expect(sarif.stdout).toContain(`"uri": "${encodeURIComponent(host)}/o/r/tree/main/bad/SKILL.md"`);
+  const anonymous = await svcBeside(['crawl', 'url', `${url}/o/r`, ...OFFLINE], { SVC_GITHUB_URL: url });
+  expect([anonymous.status, anonymous.stderr]).toEqual([2, expect.stringContaining('needs GITHUB_TOKEN')]);
+});
+
+it("offers a plugin's registry under its id", async () => {
+  const plugin = `export default { name: 'shelf', contract: 1, registries: [{ id: 'shelf', create: () => ({
+    search: async () => 'garbage',
+    list: async () => ({ listings: [], cursor: null }),
+    details: async (reference) => ({ reference, name: reference, summary: null, version: null, publisher: null, facts: {} }),
+    download: async () => ({ files: [{ path: 'SKILL.md', bytes: Buffer.from('Say hello.') }] }),
+  }) }] };`;
+  const env = { SVC_PLUGINS: join(tempFolder({ 'shelf.mjs': plugin }), 'shelf.mjs') };
+  const scan = await svcBeside(['crawl', 'scan', 'one', '--registry', 'shelf', '--format', 'json', ...OFFLINE], env);
+  expect(JSON.parse(scan.stdout)).toMatchObject({ target: 'shelf:one', verdict: 'CLEAN' });
+  const search = await svcBeside(['crawl', 'search', 'one', '--registry', 'shelf'], env);
+  expect(search.stderr).toContain('shelf: the answer is malformed');
+});
