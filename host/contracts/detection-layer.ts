@@ -15,6 +15,8 @@ export interface LayerInput {
   readonly score: number;
   /** Aborted when the layer's time is up. */
   readonly signal: AbortSignal;
+  /** When that will be, in epoch milliseconds. A layer that stops before then can still report what it has. */
+  readonly deadline: number;
 }
 
 export interface LayerReport {

@@ -48,7 +48,8 @@ export class ThreadRunner implements LayerRunner {
     // Frozen, so that a layer cannot change what another one's findings score.
     for (const finding of known.findings) Object.freeze(Object.freeze(finding).metadata);
     const input = { ...known, skill, documents: this.documentsOf(skill), score: riskScore(known.findings) };
-    return this.ask(spec, (layer, signal) => layer.scan({ ...input, signal }));
+    const deadline = Date.now() + this.timeLimit * 1000;
+    return this.ask(spec, (layer, signal) => layer.scan({ ...input, signal, deadline }));
   }
 
   private async ask(

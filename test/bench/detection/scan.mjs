@@ -7,25 +7,36 @@ import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 
 const MAIN = resolve(import.meta.dirname, '../../../dist/host/cli/main.js');
-const OFFLINE = ['--no-urls', '--no-llm', '--format', 'jsonl', '--fail-on', 'never'];
+// Samples name live malware hosts, so no setup fetches links.
+const ALWAYS = ['--no-urls', '--format', 'jsonl', '--fail-on', 'never'];
 const FINISHED = [0, 3];
 
-export const AS_SHIPPED = { title: 'As shipped', config: {}, flags: [] };
+export const AS_SHIPPED = { title: 'As shipped', config: {}, flags: ['--no-llm'] };
 export const WITHOUT_INDICATORS = {
   title: 'Known indicators off',
   config: { plugins: [{ use: 'rule-engine', options: { known_indicators: false } }] },
   flags: ['--layers', 'rule_engine'],
 };
 
+const MODEL_VARIABLE =
+  /^(?:SVC_LLM_\w+|SVC_SCAN_LAYER_TIMEOUT|SVC_PROXY_\w+|(?:https?|no)_proxy|NODE_EXTRA_CA_CERTS)$/i;
+
+/** The one setup that takes settings from the person who measures: those that reach a model. */
+export function withModel(environment) {
+  if (!environment.SVC_LLM_API_KEY?.trim()) throw new Error('--model needs SVC_LLM_API_KEY');
+  const env = Object.fromEntries(Object.entries(environment).filter(([name]) => MODEL_VARIABLE.test(name)));
+  return { title: 'With the model', config: {}, flags: [], env };
+}
+
 /** Runs the built command on a folder of samples. Gives each sample's worst result, and the time of every scan. */
-export async function scanSamples(skills, { config, flags }) {
+export async function scanSamples(skills, { config, flags, env }) {
   // An empty home, so that no setting or database of the person who measures changes the figures.
   const home = mkdtempSync(join(tmpdir(), 'svc-bench-'));
   try {
     writeFileSync(join(home, 'settings.json'), JSON.stringify(config));
-    const command = spawn(process.execPath, [MAIN, 'scan', skills, '--config', 'settings.json', ...OFFLINE, ...flags], {
+    const command = spawn(process.execPath, [MAIN, 'scan', skills, '--config', 'settings.json', ...ALWAYS, ...flags], {
       cwd: home,
-      env: { HOME: home, XDG_CONFIG_HOME: home },
+      env: { ...env, HOME: home, XDG_CONFIG_HOME: home },
     });
     const [outcome, complaints, [status]] = await Promise.all([
       collect(skills, createInterface({ input: command.stdout })),

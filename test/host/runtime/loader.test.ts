@@ -49,7 +49,7 @@ describe('the loader', () => {
   it('lists the rules of every layer that can be built', async () => {
     const host = await hostWith({ plugins: [fixturePlugin('faulty.mjs')] });
     const layers = new Set((await host.resolve(PluginRegistry).rules()).map(({ layer }) => layer));
-    expect([...layers]).toEqual(['faulty', 'faulty_online', 'rule_engine', 'threat_intel']);
+    expect([...layers]).toEqual(['faulty', 'faulty_online', 'rule_engine', 'llm_analyzer', 'threat_intel']);
   });
 
   it.each([

@@ -1,0 +1,23 @@
+/** The `llm` section of the settings. */
+export interface LlmOptions {
+  readonly provider: 'anthropic' | 'openai';
+  readonly base_url: string;
+  readonly api_key: string;
+  readonly model: string;
+  readonly max_tokens: number;
+  readonly temperature: number;
+  readonly skip_below_risk: number;
+  readonly part_size: number;
+  readonly max_parts: number;
+  readonly concurrency: number;
+}
+
+const DEFAULTS = {
+  anthropic: { base_url: 'https://api.anthropic.com', model: 'claude-sonnet-5-6' },
+  openai: { base_url: 'https://api.openai.com/v1', model: 'gpt-5.4' },
+} as const;
+
+export function withProviderDefaults(options: LlmOptions): LlmOptions {
+  const { base_url, model } = DEFAULTS[options.provider];
+  return { ...options, base_url: options.base_url || base_url, model: options.model || model };
+}

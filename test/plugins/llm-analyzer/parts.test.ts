@@ -1,0 +1,54 @@
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { SkillDocument } from '../../../core/text/document.js';
+import { maskInPlace } from '../../../plugins/llm-analyzer/mask.js';
+import { divide } from '../../../plugins/llm-analyzer/parts.js';
+
+const documentOf = (lines, index) => {
+  const text = Array.from({ length: lines }, (_, line) => `file ${index} line ${line + 1}.`).join('\n');
+  return new SkillDocument({ path: `${index}.md`, bytes: Buffer.from(text), sha256: '', type: 'text' });
+};
+
+it('puts every line whole in a part, with its number, or names its file as overflow', () => {
+  const lengths = fc.array(fc.integer({ min: 0, max: 200 }), { maxLength: 5 });
+  fc.assert(
+    fc.property(lengths, fc.integer({ min: 1000, max: 4000 }), fc.integer({ min: 1, max: 8 }), (files, size, count) => {
+      const { parts, overflow } = divide(files.map(documentOf), size, count);
+      expect(parts.length).toBeLessThanOrEqual(count);
+      for (const part of parts) expect(part.map(({ text }) => text).join('').length).toBeLessThanOrEqual(size);
+      const seen = new Set();
+      for (const { file, text, lineAt } of parts.flat()) {
+        for (const match of text.matchAll(/file \d line (\d+)\./g)) {
+          if (lineAt(match.index) === Number(match[1])) seen.add(`${file} ${match[1]}`);
+        }
+      }
+      for (const [index, lines] of files.entries()) {
+        const read = [...seen].filter((line) => line.startsWith(`${index}.md`)).length;
+        expect(read === lines).toBe(!overflow.includes(`${index}.md`));
+      }
+    }),
+    { numRuns: 50 },
+  );
+});
+
+it('masks without adding or losing a line', () => {
+  const header = `-----BEGIN RSA ${'PRIVATE'} KEY-----`;
+  const pieces = fc.constantFrom(
+    header,
+    '-----END',
+    '\n',
+    ' ',
+    'Qk9E'.repeat(16),
+    'Bearer ',
+    'token=',
+    '://a:',
+    '@',
+    'x1',
+  );
+  fc.assert(
+    fc.property(fc.array(pieces, { maxLength: 30, size: 'max' }), (chosen) => {
+      const text = chosen.join('');
+      expect(maskInPlace(text).split('\n')).toHaveLength(text.split('\n').length);
+    }),
+  );
+});
