@@ -1,9 +1,19 @@
 import { setMaxListeners } from 'node:events';
+import type { Agent } from 'node:http';
 import { unescape as percentDecoded } from 'node:querystring';
 import fetch, { FetchError, isRedirect, type Response } from 'node-fetch';
-import type { HttpRequest, HttpResponse } from '../http-client.js';
+import type { HttpFailure, HttpRequest, HttpResponse } from '../http-client.js';
 import { VERSION } from '../version.js';
-import { type ProxySettings, proxyAgent, proxyFor } from './proxy.js';
+import { checkedAddresses, isAllowed, Refusal } from './guard.js';
+import { type Network, pinnedAgent, SYSTEM_NETWORK } from './network.js';
+import { type ProxySettings, pinnedProxyAgent, proxyAgent, proxyFor } from './proxy.js';
+
+export interface Guard {
+  /** Exceptions, each a host or `host:port`. */
+  readonly allowHosts: readonly string[];
+  /** The system's, unless given. */
+  readonly network?: Network;
+}
 
 /** One request of a chain of redirects. */
 interface Hop extends Pick<HttpRequest, 'method' | 'headers' | 'body'> {
@@ -16,6 +26,8 @@ const CAUSES: Readonly<Record<string, string>> = {
   ECONNREFUSED: 'the connection was refused',
   ECONNRESET: 'the connection was cut',
   ERR_STREAM_PREMATURE_CLOSE: 'the connection was cut',
+  ENETUNREACH: 'there is no route to it',
+  EHOSTUNREACH: 'there is no route to it',
   ENOTFOUND: 'the name was not found',
   EAI_AGAIN: 'the name could not be looked up',
   ERR_INVALID_CHAR: 'a header is not valid',
@@ -50,38 +62,53 @@ function redirected(hop: Hop, status: number, location: string): Hop {
   });
 }
 
-async function send({ url, headers, ...hop }: Hop, proxy: URL | undefined, signal: AbortSignal): Promise<Response> {
-  const agent = proxy && (await proxyAgent(url, proxy, signal));
+async function guardedAgent(url: URL, proxy: URL | undefined, network: Network, signal: AbortSignal): Promise<Agent> {
+  const addresses = await checkedAddresses(url, network.resolve, signal);
+  const [first] = addresses;
+  if (first === undefined) throw new Error(CAUSES.ENOTFOUND);
+  return proxy ? pinnedProxyAgent(first, proxy, signal) : pinnedAgent(url, addresses, network);
+}
+
+function send({ url, headers, ...hop }: Hop, agent: Agent | undefined, signal: AbortSignal): Promise<Response> {
   const named = Object.entries(headers ?? {}).map(([name, value]) => [name.toLowerCase(), value]);
   const all = { 'user-agent': `svc/${VERSION}`, 'accept-encoding': 'gzip, br', ...Object.fromEntries(named) };
   return fetch(url, { ...hop, headers: all, agent, signal, redirect: 'manual' });
 }
 
-async function bodyOf({ body }: Response, maxBytes: number): Promise<Uint8Array> {
-  if (maxBytes === 0 || body === null) return new Uint8Array();
+async function bodyOf(
+  { body }: Response,
+  { maxBytes, truncate }: HttpRequest,
+): Promise<Pick<HttpResponse, 'body' | 'truncated'>> {
+  if (maxBytes === 0 || body === null) return { body: new Uint8Array() };
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of body as AsyncIterable<Buffer>) {
     size += chunk.length;
-    if (size > maxBytes) throw new Error(`the response is larger than ${maxBytes} bytes`);
     chunks.push(chunk);
+    if (size <= maxBytes) continue;
+    if (truncate) return { body: Buffer.concat(chunks, maxBytes), truncated: true };
+    throw new Error(`the response is larger than ${maxBytes} bytes`);
   }
-  return Buffer.concat(chunks);
+  return { body: Buffer.concat(chunks) };
 }
 
 /** The messages of node-fetch and of Node quote the whole address or a header, so only their codes are used. */
 function causeOf(error: NodeJS.ErrnoException): string {
+  if (error.code?.startsWith('HPE_')) return 'the answer is not HTTP';
   if (error.code) return CAUSES[error.code] ?? error.code;
   return error instanceof FetchError ? 'the connection failed' : error.message;
 }
 
 /** Follows redirects itself, so that each hop gets its own proxy, headers and checks. */
-export async function exchange(request: HttpRequest, proxies: ProxySettings): Promise<HttpResponse> {
-  const { method, headers, body, timeout, maxBytes, maxRedirects, signal } = request;
+export async function exchange(request: HttpRequest, proxies: ProxySettings, guard: Guard): Promise<HttpResponse> {
+  const { method, headers, body, timeout, maxRedirects, signal } = request;
+  const { allowHosts, network = SYSTEM_NETWORK } = guard;
   const url = webAddress(request.url);
   if (!url) throw new Error('The address is not an HTTP or HTTPS address');
   let hop = withBasicCredentials({ url, method, headers, body });
   let proxy: URL | undefined;
+  let { trusted } = request;
+  let answered = false;
 
   const ending = new AbortController();
   // Every hop listens, and Node would warn of a leak in a long chain.
@@ -93,19 +120,29 @@ export async function exchange(request: HttpRequest, proxies: ProxySettings): Pr
   try {
     for (let followed = 0; ; followed++) {
       proxy = proxyFor(hop.url, proxies);
-      const response = await send(hop, proxy, ending.signal);
+      trusted &&= hop.url.origin === url.origin;
+      const agent =
+        trusted || isAllowed(hop.url, allowHosts)
+          ? proxy && (await proxyAgent(hop.url, proxy, ending.signal))
+          : await guardedAgent(hop.url, proxy, network, ending.signal);
+      const response = await send(hop, agent, ending.signal);
+      answered = true;
       const { status } = response;
       const location = isRedirect(status) ? response.headers.get('location') : null;
       if (maxRedirects === undefined || location === null) {
-        const bytes = await bodyOf(response, maxBytes);
-        return { url: hop.url.href, status, headers: Object.fromEntries(response.headers), body: bytes };
+        const content = await bodyOf(response, request);
+        return { url: hop.url.href, status, headers: Object.fromEntries(response.headers), ...content };
       }
       if (followed >= maxRedirects) throw new Error(`it redirects more than ${maxRedirects} times`);
       hop = redirected(hop, status, location);
     }
   } catch (error) {
-    const cause = ending.signal.aborted ? ending.signal.reason : causeOf(error as Error);
-    throw new Error(`The request to ${hop.url.host}${proxy ? ` through ${proxy.host}` : ''} failed: ${cause}`);
+    const reason: string = ending.signal.aborted ? ending.signal.reason : causeOf(error as Error);
+    const message = `The request to ${hop.url.host}${proxy ? ` through ${proxy.host}` : ''} failed: ${reason}`;
+    const refused = error instanceof Refusal;
+    const kind: HttpFailure['kind'] = refused ? 'refused' : answered ? 'broken' : 'unanswered';
+    const hint = refused ? '. SVC_CRAWLER_ALLOW_HOSTS lists exceptions' : '';
+    throw Object.assign(new Error(message + hint), { kind, reason }) satisfies HttpFailure;
   } finally {
     clearTimeout(timer);
     signal?.removeEventListener('abort', cancel);

@@ -1,5 +1,6 @@
 import type { Agent } from 'node:http';
 import { BlockList, isIP } from 'node:net';
+import { portOf } from './guard.js';
 
 export interface ProxySettings {
   /** The proxy for HTTP addresses. Empty for none. */
@@ -30,7 +31,7 @@ function inRange(address: string, range: string): boolean {
 function covers(entry: string, url: URL): boolean {
   if (entry === '*') return true;
   const [, written = entry, port] = WITH_PORT.exec(entry) ?? [];
-  if (port && port !== (url.port || (url.protocol === 'https:' ? '443' : '80'))) return false;
+  if (port && Number(port) !== portOf(url)) return false;
   const host = unbracketed(url.hostname);
   if (isIP(host)) return inRange(host, unbracketed(written));
   return `.${host}`.endsWith(`.${written.toLowerCase().replace(/^\*?\./, '')}`);
@@ -50,4 +51,12 @@ export function proxyFor(url: URL, settings: ProxySettings): URL | undefined {
 export async function proxyAgent(url: URL, proxy: URL, signal: AbortSignal): Promise<Agent> {
   if (url.protocol === 'https:') return new (await import('https-proxy-agent')).HttpsProxyAgent(proxy, { signal });
   return new (await import('http-proxy-agent')).HttpProxyAgent(proxy, { signal });
+}
+
+/** A tunnel to the address that was checked. Given the name, the proxy would look it up again. */
+export async function pinnedProxyAgent(address: string, proxy: URL, signal: AbortSignal): Promise<Agent> {
+  const agent = new (await import('https-proxy-agent')).HttpsProxyAgent(proxy, { signal });
+  const tunnel = agent.connect.bind(agent);
+  agent.connect = (request, options) => tunnel(request, { ...options, host: address });
+  return agent;
 }

@@ -16,6 +16,7 @@ interface Row {
 
 /** Skills that are not flagged are listed only up to here, so that the flagged ones stay on the screen. */
 const MOST_UNFLAGGED = 15;
+const MOST_UNFETCHED = 5;
 const VERDICT_COLUMNS = 'SUSPICIOUS'.length;
 const UNDER_TARGET = ' '.repeat(VERDICT_COLUMNS + 8);
 
@@ -29,6 +30,7 @@ export class Summary {
   private readonly rows: Row[] = [];
   private readonly failures: string[] = [];
   private readonly layers = new Map<string, LayerCoverage>();
+  private readonly unfetched: string[] = [];
   private files = 0;
 
   constructor(private readonly flagFrom: Verdict) {}
@@ -45,6 +47,8 @@ export class Summary {
     });
     this.files += files;
     for (const layer of layers) {
+      if (layer.id === 'url_crawler' && layer.status === 'ran' && layer.reason)
+        this.unfetched.push(`${scan.target}: ${layer.reason}`);
       if (layer.status === 'ran') this.layers.set(layer.id, { ...layer, reason: null });
       else if (layer.status === 'skipped' && !this.layers.has(layer.id)) this.layers.set(layer.id, layer);
     }
@@ -59,6 +63,7 @@ export class Summary {
     this.writeRows(page);
     if (this.failures.length > 0) page.heading('Not scanned');
     for (const failure of this.failures) page.paragraph(['  - '], failure);
+    this.writeUnfetched(page);
     writeBasis(page, describeReading(this.files, run.ms, run.strayFiles), [...this.layers.values()], basis);
     this.writeTotals(page);
     return page.toString();
@@ -79,6 +84,13 @@ export class Summary {
     if (this.rows.some((row) => !row.flagged && row.strongest)) {
       page.gap().paragraph([], 'To see the findings of a CAUTION skill, scan it alone.');
     }
+  }
+
+  private writeUnfetched(page: Page): void {
+    if (this.unfetched.length > 0) page.heading('Links');
+    for (const note of this.unfetched.slice(0, MOST_UNFETCHED)) page.paragraph(['  - '], note);
+    const others = this.unfetched.length - MOST_UNFETCHED;
+    if (others > 0) page.paragraph(['  - '], `${counted(others, 'more skill')}; --format json lists them`);
   }
 
   private writeTotals(page: Page): void {

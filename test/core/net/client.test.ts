@@ -3,12 +3,19 @@ import { brotliCompressSync, constants, deflateSync, gzipSync } from 'node:zlib'
 import { describe, expect, it, vi } from 'vitest';
 import { loadSettings } from '../../../config/load.js';
 import { createHttpClient } from '../../../core/net/client.js';
+import { SYSTEM_NETWORK } from '../../../core/net/network.js';
 import { proxyFor } from '../../../core/net/proxy.js';
 import { receiver } from '../../support/receiver.js';
 
 const DIRECT = { http: '', https: '', bypass: [] };
 const get = (url, fields = {}, proxy = {}) =>
-  createHttpClient({ ...DIRECT, ...proxy }).request({ url, trusted: true, timeout: 20, maxBytes: 1000, ...fields });
+  createHttpClient({ ...DIRECT, ...proxy }, { allowHosts: ['127.0.0.1'] }).request({
+    url,
+    trusted: true,
+    timeout: 20,
+    maxBytes: 1000,
+    ...fields,
+  });
 const redirect = (response, location, status = 302) => response.writeHead(status, { location }).end();
 const fastBrotli = (bytes) => brotliCompressSync(bytes, { params: { [constants.BROTLI_PARAM_QUALITY]: 1 } });
 
@@ -63,6 +70,14 @@ describe('limits', () => {
     const { url } = await receiver(() => stop.abort());
     await expect(get(url, { signal: stop.signal })).rejects.toThrow('cancelled');
   });
+});
+
+it('connects to a given address with no look-up', async () => {
+  const { server } = await receiver();
+  const socket = SYSTEM_NETWORK.connect(['127.0.0.1'], server.address().port);
+  await once(socket, 'connect');
+  expect(socket.remoteAddress).toBe('127.0.0.1');
+  socket.destroy();
 });
 
 describe('redirects', () => {

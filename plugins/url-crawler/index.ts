@@ -1,0 +1,20 @@
+import { CONTRACT_VERSION, type Plugin } from '../../host/contracts/index.js';
+import type { CrawlerOptions } from './crawler.js';
+
+export default {
+  name: 'url-crawler',
+  contract: CONTRACT_VERSION,
+  description: "Judges a skill's links, and scans the pages that it runs or obeys",
+  settings: 'crawler',
+  layers: [
+    {
+      id: 'url_crawler',
+      order: 200,
+      network: true,
+      async create(context) {
+        const { UrlCrawlerLayer } = await import('./layer.js');
+        return new UrlCrawlerLayer(context);
+      },
+    },
+  ],
+} satisfies Plugin<CrawlerOptions>;
