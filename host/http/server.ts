@@ -12,6 +12,9 @@ import { createApp } from './app.js';
 import { isLoopback } from './loopback.js';
 import { ROUTES } from './routes/all.js';
 
+/** Longer than the minute for which proxies and clients keep an idle connection, or they would reuse one just as it closes. */
+const KEEP_ALIVE_MS = 65_000;
+
 export interface RunningServer {
   /** Takes no more requests, and resolves once those under way have been answered or their time is up. */
   close(): Promise<void>;
@@ -38,7 +41,7 @@ export async function startServer(host: Host): Promise<RunningServer> {
   const underWay = new Map<ServerResponse, Promise<void>>();
   const sockets = new Set<Socket>();
   // Node's own refusal of a missing Host has no `detail`.
-  const server = createServer({ requireHostHeader: false }, (request, response) => {
+  const server = createServer({ requireHostHeader: false, keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
     if (!server.listening) response.setHeader('Connection', 'close');
     underWay.set(
       response,
