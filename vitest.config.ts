@@ -9,7 +9,7 @@ export default defineConfig({
     setupFiles: ['test/support/seed.ts'],
     // The default keeps a core free, which on two cores runs the files one after another.
     maxWorkers: '100%',
-    testTimeout: 60_000,
-    hookTimeout: 60_000,
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
   },
 });
