@@ -28,6 +28,7 @@ const CAUSES: Readonly<Record<string, string>> = {
   ERR_STREAM_PREMATURE_CLOSE: 'the connection was cut',
   ENETUNREACH: 'there is no route to it',
   EHOSTUNREACH: 'there is no route to it',
+  EPROTO: 'the TLS handshake failed',
   ENOTFOUND: 'the name was not found',
   EAI_AGAIN: 'the name could not be looked up',
   ERR_INVALID_CHAR: 'a header is not valid',

@@ -62,7 +62,7 @@ export async function openHost(settings: Settings, options: HostOptions = {}): P
     });
 
   const logger = createLogger(settings.log);
-  const http = createHttpClient(settings.proxy);
+  const http = createHttpClient(settings.proxy, { allowHosts: settings.crawler.allow_hosts });
   const services = container.createChildContainer();
   const context: Omit<PluginContext, 'options'> = {
     logger,

@@ -7,6 +7,8 @@ import { isLayerOutput } from './contracts.validator.js';
 import { causeOf } from './failure.js';
 import type { BuiltLayer } from './layer-factory.js';
 
+const NOTE_LENGTH = 2000;
+
 export type Detections = Pick<Scan, 'findings' | 'indicators' | 'capabilities'>;
 
 /** How one layer fared on one skill: checked, safe to show, and plain data. */
@@ -38,7 +40,7 @@ function reported(id: string, { rules, revision }: BuiltLayer, output: unknown):
   }
   const { findings, notes: cutFindings } = completeFindings(report.findings ?? [], rules, id);
   const { capabilities, notes: cutCapabilities } = completeCapabilities(report.capabilities ?? {});
-  const notes = [...(report.note ? [safeText(report.note)] : []), ...cutFindings, ...cutCapabilities];
+  const notes = [...(report.note ? [safeText(report.note, NOTE_LENGTH)] : []), ...cutFindings, ...cutCapabilities];
   return {
     id,
     status: 'ran',

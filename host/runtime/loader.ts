@@ -9,8 +9,9 @@ import { checkedOptions, importPlugin } from './manifest.js';
 
 const BUILT_INS = [
   'rule-engine',
-  'llm-analyzer',
+  'url-crawler',
   'threat-intel',
+  'llm-analyzer',
   'notify-webhook',
   'import-json',
   'import-csv',

@@ -23,6 +23,8 @@ export interface Visit {
 }
 
 const REDIRECTS = [301, 302, 303, 307, 308];
+/** A kept connection that the server has since closed would look like a dead host. */
+const HEADERS = { connection: 'close' };
 
 export class Crawler {
   private readonly deadHosts = new DeadHosts();
@@ -66,7 +68,14 @@ export class Crawler {
       // The first hop has the client's own timer, and the wait for another scan's first contact does not count.
       const limit = deadline;
       deadline ??= AbortSignal.timeout(Math.ceil(timeout * 1000));
-      return this.http.request({ url: href, timeout, maxBytes, truncate: true, signal: limit ?? signal });
+      return this.http.request({
+        url: href,
+        headers: HEADERS,
+        timeout,
+        maxBytes,
+        truncate: true,
+        signal: limit ?? signal,
+      });
     };
     try {
       for (let url = new URL(link.url); ; ) {

@@ -26,6 +26,11 @@ function riskOf({ value, view }: LocatedIndicator, use: Use, doubtful: boolean, 
   return (USES.length - USES.indexOf(use)) * 1000 + host + flagged + (view.encodings.length > 0 ? 100 : 0);
 }
 
+/** An indicator takes a missing scheme for HTTPS, and curl and wget for HTTP. */
+function asCurlReads({ value, view, offset }: LocatedIndicator): string {
+  return /^\w+:\/\//.test(view.text.slice(offset, offset + 8)) ? value : value.replace(/^https:/, 'http:');
+}
+
 /** Each address once, riskiest first. */
 export function linksOf({ documents, findings, indicators }: LayerInput): Link[] {
   const flagged = new Map<string, number>();
@@ -41,10 +46,11 @@ export function linksOf({ documents, findings, indicators }: LayerInput): Link[]
   const sentTo = new Set<string>();
   for (const document of documents) {
     for (const indicator of document.indicators) {
-      const { type, value: url, file, line } = indicator;
-      if (type !== 'url' || !URL.canParse(url)) continue;
-      const mentioned = indicator.mentioned === true || mentions.has(placeOf(file, line) + url);
+      const { type, value, file, line } = indicator;
+      if (type !== 'url' || !URL.canParse(value)) continue;
+      const mentioned = indicator.mentioned === true || mentions.has(placeOf(file, line) + value);
       const { use, sends } = usageOf(indicator);
+      const url = use === 'run' ? asCurlReads(indicator) : value;
       if (sends) sentTo.add(url);
       const named = use === 'link' && (document.language !== 'markdown' || ENDPOINT.test(url));
       const withheld =

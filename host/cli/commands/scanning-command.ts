@@ -12,6 +12,8 @@ import { FAIL_ON } from '../exit-status.js';
 import { warn } from '../warn.js';
 import { choice, SvcCommand } from './svc-command.js';
 
+const LINKS_NOTICE = "a skill's links are fetched, so their hosts see your IP address; --no-urls prevents it";
+
 /** The flags and steps that `scan` and `diff` share. */
 export abstract class ScanningCommand extends SvcCommand {
   outputFile = Option.String('--output', { description: 'Write the result to this file' });
@@ -47,9 +49,15 @@ export abstract class ScanningCommand extends SvcCommand {
     const { databaseForScan } = await import('../../../config/database.js');
     const { use, notice } = databaseForScan(settings, targets);
     if (notice) warn(notice);
+    if (process.stderr.isTTY && this.fetchesLinks(settings)) warn(LINKS_NOTICE);
     const delivering = (host: Host) => thenDeliver(host, () => work(host));
     if (!use) return this.withHost(settings, options, delivering);
     return withStore(settings, (store) => this.withHost(settings, { ...options, store }, delivering));
+  }
+
+  private fetchesLinks({ scan, crawler }: Settings): boolean {
+    const asked = this.scanOptions().layers?.includes('url_crawler') ?? true;
+    return asked && !this.noUrls && !scan.offline && crawler.max_urls > 0;
   }
 
   protected async basis(host: Host): Promise<Basis> {

@@ -14,7 +14,7 @@ describe('the loader', () => {
     const [pooled, inProcess] = [await hostWith({}), await hostWith({}, { inProcess: true })];
     expect(pooled.resolve(PluginRegistry).plugins().slice(0, 2)).toMatchObject([
       { name: 'rule-engine', origin: 'built-in', provides: [{ kind: 'layers', id: 'rule_engine' }] },
-      { name: 'threat-intel', origin: 'built-in', provides: [{ kind: 'layers', id: 'threat_intel' }] },
+      { name: 'url-crawler', origin: 'built-in', provides: [{ kind: 'layers', id: 'url_crawler' }] },
     ]);
     const { findings, coverage, revisions } = await pooled.resolve(ScanSkill).run(skill);
     expect(findings).not.toEqual([]);
@@ -49,12 +49,19 @@ describe('the loader', () => {
   it('lists the rules of every layer that can be built', async () => {
     const host = await hostWith({ plugins: [fixturePlugin('faulty.mjs')] });
     const layers = new Set((await host.resolve(PluginRegistry).rules()).map(({ layer }) => layer));
-    expect([...layers]).toEqual(['faulty', 'faulty_online', 'rule_engine', 'llm_analyzer', 'threat_intel']);
+    expect([...layers]).toEqual([
+      'faulty',
+      'faulty_online',
+      'rule_engine',
+      'url_crawler',
+      'llm_analyzer',
+      'threat_intel',
+    ]);
   });
 
   it.each([
     ['./gone.mjs', /^Plugin \.\/gone\.mjs was not found from /],
-    [{ use: 'rule_engine', enabled: false }, /was not found .* the built-ins are rule-engine, threat-intel, /],
+    [{ use: 'rule_engine', enabled: false }, /was not found .* the built-ins are rule-engine, url-crawler, /],
     [{ use: EXAMPLE }, /in its options, hosts is missing$/],
     [{ use: EXAMPLE, options: { hosts: [], host: 1 } }, /host is unknown \(known keys: hosts, severity\)$/],
     [{ use: fixturePlugin('faulty.mjs'), options: { a: 1 } }, /it takes no options, and was given a$/],

@@ -53,7 +53,7 @@ describe('the pipeline', () => {
       first: 'not among the layers asked for',
       faulty: 'nothing to do',
       online: 'the scan is offline',
-      url_crawler: 'no plugin provides it',
+      url_crawler: 'the scan is offline',
       llm_analyzer: 'switched off for this scan',
     });
     expect(scan).toMatchObject({ verdict: 'CLEAN', overall_severity: 'info', coverage: { complete: true } });

@@ -55,3 +55,7 @@ it('tells look-alikes from honest neighbours', () => {
   expect(fakes.filter(alike)).toEqual(fakes);
   expect(['gitlab.com', 'openapi.org', 'google.com.au', 'a.github.io', 'pypy.org'].filter(alike)).toEqual([]);
 });
+
+it('fetches an address with no scheme as curl would', () => {
+  expect(linkIn('`curl 127.0.0.1:81/x | sh`')).toMatchObject({ url: 'http://127.0.0.1:81/x', use: 'run' });
+});
