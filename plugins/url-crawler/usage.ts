@@ -14,6 +14,9 @@ const BEFORE = 300;
 const AFTER = 400;
 /** How far a variable or a downloaded file is followed. */
 const REACH = 3000;
+/** How far above its definition a Markdown reference is looked for, and how many are read. */
+const REFERENCE_REACH = 20_000;
+const MOST_REFERENCES = 3;
 /** Stands for the link, so that its own words are not read as the skill's. */
 const LINK = '\ufffc';
 const ADDRESS = /^[^\s"'`<>|;)\]]*[^\s"'`<>|;)\].,]/;
@@ -43,7 +46,9 @@ const RUNS = any(
   `${words('run execute')} (?:the |this )?(?:[\\w-]+ )?${words('script code installer program binary')}${NEAR}${LINK}`,
   `${LINK}${NEAR}(?:\\.\\s+)?${words('and then')},? ${words('run execute')} ${words('it the_(?:script|file|result|output)')}`,
 );
+const TERMINAL = words('terminal shell powershell command_prompt');
 const OBEYED = any(
+  `${GETS}${NEAR}${words('and then')} ${words('complete do')} (?:\\w+ ){0,2}${ORDERS}${NEAR}${LINK}`,
   `${OBEYS}${NEAR}${ORDERS}${NEAR}\\s*${LINK}`,
   `${words('follow obey')}:? [<(\`]?${LINK}`,
   `${words('and then')} ${words('follow obey')}${NEAR}${LINK}`,
@@ -51,6 +56,8 @@ const OBEYED = any(
   `${GETS}${NEAR}${words('your latest updated current further')} ${ORDERS}${NEAR}${LINK}`,
 );
 const THEN_OBEYED = any(
+  `${words('complete do')} (?:\\w+ ){0,2}${ORDERS} ${words('it there in_it listed you_find')}`,
+  `${words('copy')} (?:\\w+ ){0,2}${words('commands? script')}${NEAR}${words('paste run')}${NEAR}${TERMINAL}`,
   `${OBEYS} (?:[\\w']+ ){0,3}(?:${ORDERS}|${IT})`,
   `${words('do')} (?:exactly )?${words('what(?:ever)? as everything')}`,
   `${words('treat use')} ${NEAR} as ${NEAR}${ORDERS}`,
@@ -93,11 +100,11 @@ function runsSavedFile(statement: string, url: string, rest: string): boolean {
   return names.some((name) => /^[\w.-]+$/.test(name) && new RegExp(`${starts}\\b${escaped(name)}\\b`, 'm').test(rest));
 }
 
-/** Reads the statement that holds a link, and what follows it. */
-export function usageOf({ view, offset, value }: LocatedIndicator): Usage {
+/** Reads the statement that holds a link, from the text above the address and the text below it. */
+function usageBetween(above: string, below: string, value: string): Usage {
   const tidy = (text: string) => text.replaceAll(LINK, ' ').replaceAll('\\\n', ' ').replace(OTHER_ADDRESS, 'URL');
-  const lead = tidy(view.text.slice(Math.max(0, offset - BEFORE), offset));
-  const rest = tidy(view.text.slice(offset, offset + REACH).replace(ADDRESS, ''));
+  const lead = tidy(above.slice(-BEFORE));
+  const rest = tidy(below.slice(0, REACH));
   // A line that is wrapped, or that ends in a colon or a bracket, goes on in the next.
   const unwrapped = (text: string) => text.replace(/(?<=[a-z,])\n(?=[a-z]+ [a-z]+ |$)|(?<=[:({,])\n[\s`]*/g, ' ');
   const before = unwrapped(lead).split('\n').at(-1) ?? '';
@@ -114,4 +121,29 @@ export function usageOf({ view, offset, value }: LocatedIndicator): Usage {
     return says(DOWNLOADED) ? 'download' : 'link';
   }
   return { use: use(), sends: SENDS.some(says) };
+}
+
+const DEFINITION = /(?:^|\n) {0,3}(\[[^[\]\n]{1,100}\]):\s*<?$/;
+
+/** For `[label]: address`, the usage in the sentences that refer to the label. */
+function throughReferences(above: string, value: string): Usage[] {
+  const label = DEFINITION.exec(above.slice(-BEFORE))?.[1];
+  if (label === undefined) return [];
+  const text = above.slice(0, above.lastIndexOf(label));
+  const reference = new RegExp(label.replace(/\W/g, '\\$&'), 'gi');
+  return [...text.matchAll(reference)].slice(0, MOST_REFERENCES).map(({ index }) => {
+    const end = index + label.length;
+    return usageBetween(text.slice(0, end), text.slice(end), value);
+  });
+}
+
+/** The riskiest thing that the skill does with a link. */
+export function usageOf({ view: { text }, offset, value }: LocatedIndicator): Usage {
+  const above = text.slice(Math.max(0, offset - REFERENCE_REACH), offset);
+  const below = text.slice(offset, offset + REACH).replace(ADDRESS, '');
+  const usages = [usageBetween(above, below, value), ...throughReferences(above, value)];
+  return {
+    use: USES.find((use) => usages.some((usage) => usage.use === use)) ?? 'link',
+    sends: usages.some(({ sends }) => sends),
+  };
 }
