@@ -62,3 +62,11 @@ it("offers a plugin's registry under its id", async () => {
   const search = await svcBeside(['crawl', 'search', 'one', '--registry', 'shelf'], env);
   expect(search.stderr).toContain('shelf: the answer is malformed');
 });
+
+it.each([
+  [[], 'svc: name a skill or give --all\n'],
+  [['greet', '--all'], 'svc: name a skill or give --all, not both\n'],
+])('says what is wrong with crawl scan %j', async (words, stderr) => {
+  const env = { SVC_REGISTRY_URL: (await clawHub(SKILLS)).url };
+  expect(await svcBeside(['crawl', 'scan', ...words, ...OFFLINE], env)).toMatchObject({ status: 2, stderr });
+});

@@ -52,7 +52,7 @@ export class CrawlScanCommand extends ReportingCommand {
 
   protected async run(): Promise<number> {
     if (this.all === this.references.length > 0)
-      throw new InputError('invalid', 'name a skill or give --all; not both');
+      throw new InputError('invalid', `name a skill or give --all${this.all ? ', not both' : ''}`);
     if (!this.all && (this.force || this.limit !== undefined)) {
       throw new InputError('invalid', '--limit and --force go with --all');
     }
