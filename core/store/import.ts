@@ -1,3 +1,4 @@
+import type Sqlite from 'better-sqlite3';
 import type { Knex } from 'knex';
 import type { ImportedIntel } from '../intel/import/imported.js';
 import type { ImportCounts, Known, KnownCampaign, Merge, MergeOptions } from '../intel/import/merge.js';
@@ -47,13 +48,20 @@ async function knownOf(db: Knex, intel: ImportedIntel): Promise<Known> {
   return { campaigns, signatures, byOrigin };
 }
 
-/** For SQLite knex writes a many-row insert as a union of selects, which is slower than a list of values. */
-async function insertRows(trx: Knex, table: string, rows: readonly object[]): Promise<void> {
-  const columns = Object.keys(rows[0] ?? {});
-  const values = Array(rows.length).fill(`(${columns.map(() => '?')})`);
-  const bindings: Knex.Value[] = [];
-  for (const row of rows) for (const column of columns) bindings.push(Reflect.get(row, column));
-  await trx.raw(`insert into ${table} (${columns}) values ${values}`, bindings);
+/** One statement, prepared once on the transaction's own connection: knex would compile and prepare every batch. */
+async function insertRows<Item>(
+  trx: Knex.Transaction,
+  table: string,
+  items: readonly Item[],
+  rowOf: (item: Item) => object,
+): Promise<void> {
+  const connection: Sqlite.Database = await trx.client.acquireConnection();
+  let insert: Sqlite.Statement | undefined;
+  for (const item of items) {
+    const row = rowOf(item);
+    insert ??= connection.prepare(`insert into ${table} (${Object.keys(row)}) values (${Object.keys(row).fill('?')})`);
+    insert.run(Object.values(row).map((value) => (typeof value === 'boolean' ? Number(value) : value)));
+  }
 }
 
 async function switchRows(trx: Knex, rows: readonly Switched[], firstAdded: number): Promise<void> {
@@ -81,13 +89,7 @@ async function apply(trx: Knex.Transaction, merge: Merge): Promise<void> {
   const count = newCampaigns.length + grownCampaigns.length + newSignatures.length + switched.length;
   if (count === 0) return;
   let added = await reserveInsertionTimes(trx, count);
-  for (const batch of batches(newCampaigns)) {
-    await insertRows(
-      trx,
-      'campaigns',
-      batch.map((campaign) => campaignRow(campaign, added++)),
-    );
-  }
+  await insertRows(trx, 'campaigns', newCampaigns, (campaign) => campaignRow(campaign, added++));
   for (const { id, iocs } of grownCampaigns)
     await trx('campaigns')
       .where({ id })
@@ -97,13 +99,9 @@ async function apply(trx: Knex.Transaction, merge: Merge): Promise<void> {
     added += batch.length;
   }
   for (const batch of batches(superseded)) await trx('signatures').whereIn('id', batch).delete();
-  for (const batch of batches(newSignatures)) {
-    await insertRows(
-      trx,
-      'signatures',
-      batch.map((signature) => Object.assign(signatureRow(signature, added++), { origin: toColumn(signature.origin) })),
-    );
-  }
+  await insertRows(trx, 'signatures', newSignatures, (signature) =>
+    Object.assign(signatureRow(signature, added++), { origin: toColumn(signature.origin) }),
+  );
   await raiseRevision(trx, Date.now());
 }
 
