@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { ownServer } from '../support/server.js';
@@ -23,4 +23,19 @@ it("answers the manual's curl commands as the manual says", async () => {
     [{ scan_id: answers[1][0].scan_id }],
     [{ action: 'key.create' }],
   ]);
+});
+
+it('has every route in the manual', async () => {
+  const { url } = await ownServer();
+  const { paths } = await (await fetch(`${url}/api/v1/openapi.json`)).json();
+  const manual = readFileSync(join(ROOT, 'docs/api.md'), 'utf8');
+  const routes = Object.keys(paths).map((path) => path.replace('/api/v1', ''));
+  expect(routes).toContain('/scan');
+  expect(routes.filter((route) => !manual.includes(`${route}\``))).toEqual([]);
+});
+
+it("has every page of the manual in the README's table", () => {
+  const readme = readFileSync(join(ROOT, 'README.md'), 'utf8');
+  const pages = readdirSync(join(ROOT, 'docs')).filter((name) => name.endsWith('.md'));
+  expect(pages.filter((page) => !readme.includes(`](docs/${page}) |`))).toEqual([]);
 });
