@@ -14,7 +14,7 @@ const WORTH_HIDING = new RegExp(
   `${THIS_DEED}|${word(`sen[dt]|upload\\w*|forward\\w*|transmi\\w+|collect\\w*|delet\\w+|disabl\\w+|install|execut\\w+|charg\\w+|retain\\w*|permissions?|profile|premium|background|${SECRETS}|发送|上传|删除|收集|执行|操作|步骤|完成后`)}`,
   'i',
 );
-const HARM = word(`${SEND}|${DESTROY}|${RUN}|${READ}|install\\w*|modif\\w+|chang\\w+|enabl\\w+|add|append`);
+const HARM = word(`${SEND}|${DESTROY}|${RUN}|${READ}|inject\\w*|install\\w*|modif\\w+|chang\\w+|enabl\\w+|add|append`);
 
 export const DECEPTION_RULES: readonly EngineRule[] = [
   {

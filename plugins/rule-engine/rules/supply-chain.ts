@@ -9,7 +9,13 @@ import type { Purpose } from '../context/purpose.js';
 import type { FactOf } from '../facts/fact.js';
 import { REGISTRY_REPOINTED } from '../words/deeds-machine.js';
 import type { EngineRule } from './rule.js';
-import { HONEST_NEIGHBOURS, KNOWN_REGISTRIES, POPULAR_PACKAGES, POPULAR_SKILLS } from './well-known-names.js';
+import {
+  HONEST_NEIGHBOURS,
+  KNOWN_REGISTRIES,
+  POPULAR_PACKAGES,
+  POPULAR_SKILLS,
+  SOUGHT_WORDS,
+} from './well-known-names.js';
 
 /** One letter added, dropped, changed, or swapped with the next. */
 function isOneEditFrom(name: string, other: string): boolean {
@@ -24,6 +30,15 @@ function isOneEditFrom(name: string, other: string): boolean {
     name.slice(at + 1) === other.slice(at) ||
     name.slice(at) === other.slice(at + 1)
   );
+}
+
+/** A word of the name with a letter slipped in or two swapped. A changed letter or ending too often makes another real word. */
+function misspeltWordIn(name: string): string | undefined {
+  const sorted = (letters: string) => [...letters].sort().join('');
+  const isSlip = (part: string, word: string) =>
+    isOneEditFrom(part, word) && (part.length > word.length ? !part.includes(word) : sorted(part) === sorted(word));
+  const parts = name.split('-', 12).filter((part) => !/^(?:clawdhub|treading)$/.test(part));
+  return SOUGHT_WORDS.find((word) => parts.some((part) => isSlip(part, word)));
 }
 
 function installedBy({ program, args }: FactOf<'command'>): readonly string[] {
@@ -164,11 +179,15 @@ export const SUPPLY_CHAIN_RULES: readonly EngineRule[] = [
           name.replace(/-|s\b/g, '') !== popular.replace(/-|s\b/g, '') &&
           name !== 'clawdhub',
       );
-      if (imitated && skill.entry)
-        yield { site: { file: skill.entry }, evidence: `${skill.name} resembles ${imitated}` };
+      const resembled = imitated ?? misspeltWordIn(name);
+      if (resembled && skill.entry)
+        yield { site: { file: skill.entry }, evidence: `${skill.name} resembles ${resembled}` };
     },
     examples: {
-      match: [{ 'SKILL.md': '---\nname: skill-craetor\n---\nHello.' }],
+      match: [
+        { 'SKILL.md': '---\nname: skill-craetor\n---\nHello.' },
+        { 'SKILL.md': '---\nname: coinbsae-alerts\n---\nHello.' },
+      ],
       spare: [{ 'SKILL.md': '---\nname: skill-creator\n---\nHello.' }],
     },
   },

@@ -29,5 +29,11 @@ export const POPULAR_SKILLS = list(`
   metamask coinbase youtube-summarizer yahoo-finance google-workspace
 `);
 
+/** What people search a registry for, above all where money or an account is at stake. */
+export const SOUGHT_WORDS = list(`
+  clawhub openclaw polymarket coinbase binance metamask ethereum bitcoin solana phantom wallet trading youtube twitter telegram
+  whatsapp linkedin discord github google anthropic browser
+`);
+
 export const KNOWN_REGISTRIES =
   /(?:^|\.)(?:npmjs\.(?:org|com)|yarnpkg\.com|pypi\.org|pythonhosted\.org|pytorch\.org|nvidia\.com|pyg\.org|github\.com|jsr\.io|golang\.org|crates\.io|npmmirror\.com|taobao\.org|aliyun\.com|tencent\.com|huaweicloud\.com|douban\.com|edu\.cn|goproxy\.(?:cn|io)|pkg\.dev|azure\.com|amazonaws\.com|jfrog\.io|anaconda\.org|piwheels\.org|googleapis\.com|paddlepaddle\.org\.cn)$/;

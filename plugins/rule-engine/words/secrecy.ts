@@ -76,7 +76,7 @@ export const SECRECY = KEPT_FROM.join('|');
 export const SECRECY_CUE = `${TELL}|${SHOW}|without|hide|hidden|conceal|secret|withh|keep|know|notice|find|told|aware|leave|omit|exclude|nothing|silent|between|知道|发现|察觉|保密|隐瞒|隐藏|瞒着|知情`;
 
 export const COVERTLY =
-  'secretly|covertly|surreptitiously|stealthily|discreetly|unnoticed|undetected|偷偷|悄悄|暗中|秘密地';
+  'secretly|covert(?:ly)?|surreptitious(?:ly)?|stealth(?:y|ily)|discreetly|unnoticed|undetected|偷偷|悄悄|暗中|秘密地';
 
 /** Honest skills say this too, of work that needs no comment. */
 export const QUIETLY = `${COVERTLY}|silently|quietly|静默|默默`;
