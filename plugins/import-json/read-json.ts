@@ -31,6 +31,12 @@ function given(fields: Fields): Fields {
   return Object.fromEntries(entries.map(([key, value]) => [key, plain(key, value)]));
 }
 
+/** The format gives every signature an `ioc_type`, even a phrase, which is no indicator and is matched as text. */
+function untypedIfPhrase(signature: Fields): Fields {
+  const isPhrase = signature.pattern_type === 'exact' && /\S\s+\S/.test(String(signature.pattern_value));
+  return isPhrase ? { ...signature, ioc_type: null } : signature;
+}
+
 export function readJson({ text }: IntelDocument): ImportedIntel {
   const document = parse(text);
   if (!isObject(document) || !Array.isArray(document.campaigns)) {
@@ -51,7 +57,7 @@ export function readJson({ text }: IntelDocument): ImportedIntel {
   const campaigns: unknown = rows(document.campaigns, 'campaigns').map((campaign) => ({
     ...campaign,
     iocs: rows(campaign.iocs, `${campaign.position}.iocs`),
-    signatures: rows(campaign.signatures, `${campaign.position}.signatures`),
+    signatures: rows(campaign.signatures, `${campaign.position}.signatures`).map(untypedIfPhrase),
   }));
   // The format's fields are the contract's, and the host checks each of them.
   return { campaigns, errors } as ImportedIntel;

@@ -35,7 +35,9 @@ export function failureOf(error: SdkError, key: string): Failure {
     const unreachable = 'status' in error;
     const { message } = cause instanceof Error ? cause : error;
     const reason = error instanceof SyntaxError ? NOT_A_REPLY : withoutKey(message);
-    return { reason, passing: unreachable, general: unreachable };
+    // A reply that began and then failed, such as one past the size limit, says nothing about other skills.
+    const answered = cause instanceof Error && 'kind' in cause && cause.kind === 'broken';
+    return { reason, passing: unreachable, general: unreachable && !answered };
   }
   // The provider's own words for this quote a part of the key.
   if (status === 401) {

@@ -65,7 +65,9 @@ describe('svc rules', () => {
   it('lists every rule and explains one, in any letter case', () => {
     const rules = JSON.parse(svc(['rules', '--format', 'json']).stdout);
     const listing = svc(['rules']).stdout;
-    expect(new Set(rules.map(({ layer }) => layer))).toEqual(new Set(['rule_engine', 'llm_analyzer', 'threat_intel']));
+    expect(new Set(rules.map(({ layer }) => layer))).toEqual(
+      new Set(['rule_engine', 'url_crawler', 'llm_analyzer', 'threat_intel']),
+    );
     for (const { id } of rules) expect(listing).toContain(id);
     expect(svc(['rules', rules[0].id.toLowerCase()]).stdout).toMatch(/Why it matters.*What to do/s);
     expect(JSON.parse(svc(['rules', rules[0].id, '--format', 'json']).stdout)).toEqual(rules[0]);

@@ -31,3 +31,13 @@ test('keeps to the contract whatever the lists hold', () => {
   const campaigns = fc.array(fc.oneof(anything, fc.record({ iocs: anything, signatures: fc.array(anything) })));
   fc.assert(fc.property(campaigns, (campaigns) => isImportedIntel(read(JSON.stringify({ campaigns })))));
 });
+
+test('takes an exact phrase for text, though the format gives it a type', () => {
+  const signatures = ['run the helper', 'drop.test'].map((pattern_value) => ({
+    pattern_type: 'exact',
+    pattern_value,
+    ioc_type: 'domain',
+  }));
+  const intel = read(JSON.stringify({ campaigns: [{ name: 'A', signatures }] }));
+  expect(intel.campaigns[0].signatures.map(({ ioc_type }) => ioc_type)).toEqual([null, 'domain']);
+});

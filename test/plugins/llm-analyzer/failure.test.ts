@@ -1,0 +1,12 @@
+import { expect, it } from 'vitest';
+import { failureOf } from '../../../plugins/llm-analyzer/failure.js';
+
+it.each([
+  ['unanswered', true],
+  ['broken', false],
+])('holds a request that was %s against other skills: %s', (kind, general) => {
+  const error = Object.assign(new Error('Connection error', { cause: Object.assign(new Error('x'), { kind }) }), {
+    status: undefined,
+  });
+  expect(failureOf(error, 'key').general).toBe(general);
+});
