@@ -67,6 +67,7 @@ const VALUE_NAMES: Readonly<Record<string, string>> = {
   '--days': 'N',
   '--host': 'ADDRESS',
   '--port': 'PORT',
+  '--workers': 'N',
   '--name': 'NAME',
   '--campaign': 'NAME',
   '--role': 'ROLE',

@@ -17,25 +17,7 @@ export interface RuleEngineOptions {
   readonly known_indicators: boolean;
 }
 
-const published = ({
-  id,
-  title,
-  description,
-  remediation,
-  severity,
-  category,
-  confidence,
-  references,
-}: EngineRule): Rule => ({
-  id,
-  title,
-  description,
-  remediation,
-  severity,
-  category,
-  confidence,
-  references,
-});
+const published = ({ orders, deeds, code, detect, final, examples, ...rule }: EngineRule): Rule => rule;
 
 export class RuleEngineLayer implements DetectionLayer {
   readonly rules = [...RULES, KNOWN_INDICATOR].map(published);

@@ -1,3 +1,4 @@
+import cluster from 'node:cluster';
 import { Command, Option } from 'clipanion';
 import { InputError } from '../../../core/input-error.js';
 import { withStore } from '../database.js';
@@ -6,11 +7,17 @@ import { SvcCommand } from './svc-command.js';
 
 const SIGNALS = ['SIGTERM', 'SIGINT'] as const;
 
-/** Resolves at the first signal. A second one then ends the process at once. */
+function wholeNumber(flag: string, value: string | undefined): number | undefined {
+  if (value !== undefined && !/^\d+$/.test(value))
+    throw new InputError('invalid', `${flag} takes a number; not "${value}"`);
+  return value === undefined ? undefined : Number(value);
+}
+
+/** Resolves at the first signal. A second one then ends the process at once, unless it may be its supervisor's copy of the first. */
 function stopRequested(): Promise<void> {
   return new Promise((resolve) => {
     const stop = () => {
-      for (const signal of SIGNALS) process.off(signal, stop);
+      if (cluster.isPrimary) for (const signal of SIGNALS) process.off(signal, stop);
       resolve();
     };
     for (const signal of SIGNALS) process.on(signal, stop);
@@ -28,15 +35,21 @@ export class ServeCommand extends SvcCommand {
 
   host = Option.String('--host', { description: 'The address to listen on (default 127.0.0.1)' });
   port = Option.String('--port', { description: 'The port to listen on (default 8000; 0 picks a free one)' });
+  workers = Option.String('--workers', { description: 'Server processes on the one port (default 1)' });
   noScheduler = Option.Boolean('--no-scheduler', false, { description: 'Run no scheduled scans in this process' });
 
   protected async run(): Promise<number> {
-    if (this.port !== undefined && !/^\d+$/.test(this.port))
-      throw new InputError('invalid', `--port takes a number; not "${this.port}"`);
     const settings = await this.loadSettings([], {
-      api: { host: this.host, port: this.port === undefined ? undefined : Number(this.port) },
+      api: { host: this.host, port: wholeNumber('--port', this.port), workers: wholeNumber('--workers', this.workers) },
     });
     const stopping = stopRequested();
+    if (cluster.isPrimary && settings.api.workers > 1) {
+      const { superviseServers } = await import('../../http/cluster.js');
+      const { createLogger } = await import('../../runtime/logger.js');
+      return (await superviseServers(settings.api.workers, stopping, createLogger(settings.log)))
+        ? EXIT.passed
+        : EXIT.unusable;
+    }
     const { startServer } = await import('../../http/server.js');
     const { StartScheduler } = await import('../../services/start-scheduler.js');
     const { SendDeliveries } = await import('../../services/delivery/send-deliveries.js');
