@@ -1,6 +1,18 @@
-import { chmodSync, existsSync, readdirSync, rmSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
 import { precompileValidators } from './precompile-validators.mjs';
+
+const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+/** Every scan loads these, and opening their many small files takes longer than the scan. */
+const BUNDLED = [
+  '@exodus/bytes',
+  'clipanion',
+  'get-east-asian-width',
+  'reflect-metadata',
+  'tsyringe',
+  'unbash',
+  'yaml',
+];
 
 const COMMAND = 'host/cli/main';
 const plugins = readdirSync('plugins')
@@ -18,7 +30,11 @@ const { metafile } = await build({
   format: 'esm',
   platform: 'node',
   target: 'node20.19',
-  packages: 'external',
+  external: Object.keys(dependencies).filter((name) => !BUNDLED.includes(name)),
+  // The bundled CommonJS libraries ask for Node's own modules.
+  banner: {
+    js: "import { createRequire as requireFrom } from 'node:module';\nconst require = requireFrom(import.meta.url);",
+  },
   plugins: [precompileValidators],
   metafile: true,
   logLevel: 'warning',

@@ -11,8 +11,8 @@ export default {
     properties: {
       known_indicators: {
         type: 'boolean',
-        default: true,
-        description: 'Match the built-in indicators of known campaigns',
+
+        description: 'Match the built-in indicators of known campaigns; true unless given',
       },
     },
   },

@@ -14,7 +14,7 @@ import type { EngineRule, Hit, Subject } from './rules/rule.js';
 const MAX_HITS = 2000;
 
 export interface RuleEngineOptions {
-  readonly known_indicators: boolean;
+  readonly known_indicators?: boolean;
 }
 
 const published = ({ orders, deeds, code, detect, final, examples, ...rule }: EngineRule): Rule => rule;
@@ -68,7 +68,10 @@ export class RuleEngineLayer implements DetectionLayer {
 
     const indicators = indicatorsOf(subject);
     return {
-      findings: this.options.known_indicators ? findings.concat(knownIndicatorFindings(indicators, subject)) : findings,
+      findings:
+        this.options.known_indicators !== false
+          ? findings.concat(knownIndicatorFindings(indicators, subject))
+          : findings,
       indicators,
       capabilities: capabilitiesOf(subject),
       unread: [...unread].map(([file, reason]) => ({ file, reason })),
