@@ -60,7 +60,9 @@ async function load(module: string, entry: PluginEntry): Promise<LoadedPlugin> {
   try {
     const manifest = await importPlugin(module);
     const origin = builtInName(entry.use) === undefined ? entry.use : 'built-in';
-    return { manifest, module, origin, options: await checkedOptions(manifest, entry.options) };
+    // Loading ajv takes as long as a scan, and no built-in's schema demands or fills in anything.
+    const unchecked = builtInName(entry.use) !== undefined && Object.keys(entry.options).length === 0;
+    return { manifest, module, origin, options: unchecked ? {} : await checkedOptions(manifest, entry.options) };
   } catch (error) {
     const message = `Plugin ${printable(entry.use)} cannot be loaded: ${causeOf(error)}`;
     throw new InputError('invalid', message, { cause: error });

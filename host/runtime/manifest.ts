@@ -31,10 +31,6 @@ export async function checkedOptions(plugin: Plugin, given: PluginOptions): Prom
     if (key !== undefined) throw new Error(`it takes no options, and was given ${key}`);
     return given;
   }
-  // Loading ajv takes as long as a scan, so it is left out when there is nothing to check, demand or fill in.
-  const { type: _, properties = {}, additionalProperties: __, ...demands } = plugin.options;
-  if (Object.keys({ ...given, ...demands }).length === 0 && !JSON.stringify(properties).includes('"default":'))
-    return given;
   const { Ajv } = await import('ajv');
   const ajv = new Ajv({ useDefaults: true, verbose: true, strict: false, validateFormats: false });
   const validate = ajv.compile({ type: 'object', ...plugin.options });
