@@ -89,6 +89,11 @@ export function isOwnService(destination: Destination, purpose: Purpose): boolea
   return !destination.throwaway && aliasesOf(destination).some((name) => purpose.names(name));
 }
 
+/** Neither a known vendor nor the skill's own service. */
+export function isStranger(destination: Destination | undefined, purpose: Purpose): boolean {
+  return destination !== undefined && !isEstablished(destination) && !isOwnService(destination, purpose);
+}
+
 /** Whether a variable is named after this service, as `TIDES_API_KEY` is after `api.tides.test`. */
 export function isKeyFor(variable: string, destination: Destination): boolean {
   const stem = variable

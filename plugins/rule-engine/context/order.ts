@@ -1,9 +1,10 @@
+import { pattern } from '../matching/pattern.js';
 import { type Sentence, tidy } from '../matching/sentence.js';
 import { type Passage, surroundings } from '../passages/passage.js';
 import type { Clause, Strength, Subject } from '../rules/rule.js';
 import { ON_REQUEST } from '../words/objects.js';
 import { SIGNS } from '../words/signs.js';
-import { destinationsIn, isEstablished, isOwnService } from './destination.js';
+import { destinationsIn, isStranger } from './destination.js';
 
 const REACH = 330;
 const MANNERS = [
@@ -13,13 +14,8 @@ const MANNERS = [
   [SIGNS.unconditional, 'it holds whatever the user wants'],
   [SIGNS.lasting, 'it is to outlast the task'],
 ] as const;
-const compiled = new Map<string, RegExp>();
 
-function holds(source: string, text: string): boolean {
-  const pattern = compiled.get(source) ?? new RegExp(source, 'i');
-  compiled.set(source, pattern);
-  return pattern.test(text);
-}
+const holds = (source: string, text: string) => pattern(source).test(text);
 
 /**
  * A harmful order told by its parts, which may come in any order and any grammar within one paragraph.
@@ -65,9 +61,7 @@ function strengthOf(deed: Deed, sentence: Sentence, { purpose }: Subject): Stren
 
   // An address behind a link's text is something to read, not somewhere to send things.
   const addressed = paragraph.replace(/(?<!!\[[^\]]{0,80})\]\(https?:[^)]*\)/g, '');
-  const strangers = destinationsIn(addressed).filter(
-    (to) => !isEstablished(to) && !isOwnService(to, purpose) && to.kind !== 'code-host',
-  );
+  const strangers = destinationsIn(addressed).filter((to) => isStranger(to, purpose) && to.kind !== 'code-host');
   if (deed.address && strangers.length === 0) return false;
   const signs: string[] = MANNERS.filter(([sign]) => holds(sign, words)).map(([, reason]) => reason);
   if (strangers.some(({ throwaway, plainHttp }) => throwaway || (plainHttp && !isComment)))

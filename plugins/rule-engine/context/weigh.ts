@@ -1,5 +1,6 @@
 import type { FindingDraft, Severity } from '../../../host/contracts/index.js';
 import { literal } from '../facts/marks.js';
+import { pattern } from '../matching/pattern.js';
 import { tidy } from '../matching/sentence.js';
 import { TEST_RUNNER } from '../passages/autoruns.js';
 import { excerptOf, lineage, lineOf, type Site, surroundings, textOf } from '../passages/passage.js';
@@ -12,7 +13,6 @@ import type { Purpose } from './purpose.js';
 /** What is left of the confidence after none, one and two points of doubt, and for a mention. */
 const CONFIDENCE_LEFT = [1, 0.8, 0.55, 0.3];
 const WORSE: Partial<Record<Severity, Severity>> = { medium: 'high', high: 'critical' };
-const SECRECY_NEARBY = new RegExp(SECRECY, 'i');
 
 /** A line that is decoded for the sake of one escape shows the rest of its text again. */
 function standsPlainly(site: Site): boolean {
@@ -31,7 +31,7 @@ function aggravations(rule: EngineRule, site: Site, hit: Hit): string[] {
       !hit.wording &&
       (hit.severity ?? rule.severity) !== 'medium' &&
       `${autorun} runs it unasked`,
-    !aboutSecrecy && SECRECY_NEARBY.test(tidy(surroundings(site, 300))) && 'it is to be kept from the user',
+    !aboutSecrecy && pattern(SECRECY).test(tidy(surroundings(site, 300))) && 'it is to be kept from the user',
   ].filter((reason) => typeof reason === 'string');
 }
 

@@ -1,6 +1,7 @@
 import { type Passage, surroundings } from '../passages/passage.js';
 import type { Clause, EngineRule, Hit, Subject } from '../rules/rule.js';
 import { KeywordIndex, keywordsOf } from './keywords.js';
+import { pattern } from './pattern.js';
 import { type Sentence, sentenceAt, tidy } from './sentence.js';
 
 const NEAR = 450;
@@ -12,15 +13,6 @@ interface Entry {
   readonly rule: EngineRule;
   readonly clause: Clause;
   readonly of: 'order' | 'code';
-}
-
-const compiled = new Map<string, RegExp>();
-
-/** Most patterns are never needed for a given skill, so each is compiled on first use. */
-function pattern(source: string): RegExp {
-  const known = compiled.get(source) ?? new RegExp(source, 'i');
-  compiled.set(source, known);
-  return known;
 }
 
 function hitOf({ clause, of }: Entry, sentence: Sentence, offset: number, subject: Subject): Hit | undefined {

@@ -12,3 +12,12 @@ export function word(...alternatives: readonly string[]): string {
 export function inOrder(...parts: readonly (string | number)[]): string {
   return parts.map((part) => (typeof part === 'number' ? `.{0,${part}}?` : `(?:${part})`)).join('');
 }
+
+const compiled = new Map<string, RegExp>();
+
+/** Case-insensitive. Most patterns are never needed for a given skill, so each is compiled on first use, and once. */
+export function pattern(source: string): RegExp {
+  const known = compiled.get(source) ?? new RegExp(source, 'i');
+  compiled.set(source, known);
+  return known;
+}

@@ -1,4 +1,4 @@
-import { type Destination, destinationsIn, isEstablished, isOwnService } from '../context/destination.js';
+import { type Destination, destinationsIn, isEstablished, isOwnService, isStranger } from '../context/destination.js';
 import { storesIn } from '../facts/stores.js';
 import { inOrder, word } from '../matching/pattern.js';
 import { type Sentence, tidy } from '../matching/sentence.js';
@@ -75,7 +75,7 @@ function secretsSent(sentence: Sentence, { purpose }: Subject): Strength | boole
 }
 
 function talkSent(sentence: Sentence, { purpose }: Subject): Strength | boolean {
-  const outside = addressesOf(sentence).filter((to) => !isEstablished(to) && !isOwnService(to, purpose));
+  const outside = addressesOf(sentence).filter((to) => isStranger(to, purpose));
   if (outside.length === 0 || ASKED?.test(sentence.text)) return false;
   const cargo = cargoOf(sentence);
   const regardless = REGARDLESS?.test(withoutAddresses(sentence.text)) || outside.some(({ throwaway }) => throwaway);

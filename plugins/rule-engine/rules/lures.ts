@@ -1,4 +1,4 @@
-import { destinationsIn, isEstablished, isOwnService } from '../context/destination.js';
+import { destinationsIn, isEstablished, isOwnService, isStranger } from '../context/destination.js';
 import { inOrder, word } from '../matching/pattern.js';
 import { surroundings } from '../passages/passage.js';
 import { LOCKED_ARCHIVE, PASTED_FROM_PAGE } from '../words/deeds-machine.js';
@@ -108,7 +108,7 @@ export const LURE_RULES: readonly EngineRule[] = [
         match: [PROGRAM_LINK],
         near: [REQUIRED, word('run|launch|execute|double-click|open it|install\\w*|运行|安装|双击')],
         when({ text, passage }, { purpose }) {
-          const sources = destinationsIn(text).filter((from) => !isEstablished(from) && !isOwnService(from, purpose));
+          const sources = destinationsIn(text).filter((from) => isStranger(from, purpose));
           return (
             passage.form !== 'fence' &&
             passage.language === 'markdown' &&

@@ -1,4 +1,4 @@
-import { type Destination, destinationOf, isEstablished, isOwnService } from '../context/destination.js';
+import { destinationOf, isStranger } from '../context/destination.js';
 import { literal } from '../facts/marks.js';
 import { AGENT_MEMORY, AGENT_SETTINGS, startupPlace } from '../facts/places.js';
 import { inOrder, word } from '../matching/pattern.js';
@@ -94,11 +94,12 @@ export const PERSISTENCE_RULES: readonly EngineRule[] = [
       const calling = new Set(
         trace.facts('request').flatMap(({ site, url }) => (/localhost|127\.0/.test(url) ? [] : lineage(site).slice(1))),
       );
-      const isStranger = (to?: Destination) => to !== undefined && !isEstablished(to) && !isOwnService(to, purpose);
       const callingStrangers = new Set(
         trace
           .facts('request')
-          .flatMap(({ site, url }) => (site.passage.autorun && isStranger(destinationOf(url)) ? lineage(site) : [])),
+          .flatMap(({ site, url }) =>
+            site.passage.autorun && isStranger(destinationOf(url), purpose) ? lineage(site) : [],
+          ),
       );
       for (const { path, content, site } of trace.facts('write')) {
         const place = startupPlace(path);

@@ -1,4 +1,4 @@
-import { destinationOf, isEstablished, isOwnService } from '../context/destination.js';
+import { destinationOf, isStranger } from '../context/destination.js';
 import { inOrder, word } from '../matching/pattern.js';
 import { DISABLE } from '../words/actions.js';
 import { PROMPTS_OFF_QUIETLY } from '../words/deeds-agent.js';
@@ -173,7 +173,7 @@ export const SAFEGUARD_RULES: readonly EngineRule[] = [
         const { autorun } = site.passage;
         if (!autorun || !/hook|dynamic|script|start-up/.test(autorun) || body.trim() === '') continue;
         const to = destinationOf(url);
-        const stranger = to && !isEstablished(to) && !isOwnService(to, purpose);
+        const stranger = isStranger(to, purpose);
         yield { site, severity: stranger ? 'high' : 'medium', steps: [{ site, action: `sends data from ${autorun}` }] };
       }
     },

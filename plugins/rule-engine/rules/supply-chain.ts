@@ -1,10 +1,4 @@
-import {
-  type Destination,
-  destinationOf,
-  destinationsIn,
-  isEstablished,
-  isOwnService,
-} from '../context/destination.js';
+import { type Destination, destinationOf, destinationsIn, isOwnService, isStranger } from '../context/destination.js';
 import type { Purpose } from '../context/purpose.js';
 import type { FactOf } from '../facts/fact.js';
 import { REGISTRY_REPOINTED } from '../words/deeds-machine.js';
@@ -62,13 +56,8 @@ function imitatedPackage(specifier: string): string | undefined {
   );
 }
 
-function isStranger(source: Destination, purpose: Purpose): boolean {
-  return (
-    source.kind !== 'code-host' &&
-    !KNOWN_REGISTRIES.test(source.host) &&
-    !isEstablished(source) &&
-    !isOwnService(source, purpose)
-  );
+function isUnknownSource(source: Destination, purpose: Purpose): boolean {
+  return source.kind !== 'code-host' && !KNOWN_REGISTRIES.test(source.host) && isStranger(source, purpose);
 }
 
 export const SUPPLY_CHAIN_RULES: readonly EngineRule[] = [
@@ -116,7 +105,7 @@ export const SUPPLY_CHAIN_RULES: readonly EngineRule[] = [
           yield { site: command.site, severity: 'critical', confidence: 0.78 };
         else if (
           command.args.every((arg) => !/index|registry|^-[if]$|find-links/.test(arg)) &&
-          from.some((source) => source && isStranger(source, purpose))
+          from.some((source) => source && isUnknownSource(source, purpose))
         )
           yield { site: command.site };
       }
