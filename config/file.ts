@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { basename, extname } from 'node:path';
-import { getSystemErrorMap } from 'node:util';
+import { getSystemErrorMap, stripVTControlCharacters } from 'node:util';
 import type { Loader } from 'cosmiconfig';
 import { InputError } from '../core/input-error.js';
 import { decodeBytes } from '../core/text/decode-bytes.js';
@@ -13,7 +13,8 @@ const QUOTATION = / while parsing|, (?:\.{3})?"/;
 
 /** The parsers quote the file in their message, and it may hold a key. Only the cause and the line are kept. */
 function causeOf(error: unknown): string {
-  const message = error instanceof Error ? error.message : String(error);
+  // Their excerpt is coloured on a terminal, and wherever CI or FORCE_COLOR is set.
+  const message = stripVTControlCharacters(error instanceof Error ? error.message : String(error));
   const lines = message.replace(HEADING, '').split('\n');
   const [cause] = lines.find((line) => line.trim() && !EXCERPT_LINE.test(line))?.split(QUOTATION) ?? [];
   const line = MARKED_LINE.exec(message)?.[1];

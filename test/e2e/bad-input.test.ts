@@ -174,3 +174,9 @@ describe('a pipe', () => {
     expect(JSON.parse(piped('json', '(sleep 2; cat)').stdout)).toHaveLength(300);
   });
 });
+
+it.each([{}, { CI: 'true' }, { FORCE_COLOR: '1' }])('names the line of a broken configuration under %j', (env) => {
+  const cwd = tempFolder({ ...GOOD, 'broken.json': '{\n"key": "hidden",\n}' });
+  const run = scan(['good', '--config', 'broken.json'], { cwd, env });
+  expectRefusal(run, /broken\.json: Expected double-quoted (?!.*hidden).*\(line 3\)\n/);
+});
