@@ -81,6 +81,7 @@ export const SECTIONS = {
   },
   db: {
     path: text('SVC_DB_PATH', 'svc.db', 'The SQLite file'),
+    url: secret(text('SVC_DATABASE_URL', '', 'A PostgreSQL database, used instead of the file')),
   },
   api: {
     host: text('SVC_API_HOST', '127.0.0.1', 'The address to listen on'),

@@ -27,6 +27,6 @@ export class StoredCache implements Cache {
         if (Number(held?.entries) <= CACHE_LIMITS.entries && Number(held?.size) <= CACHE_LIMITS.size) return;
         await trx('cache').whereIn('key', trx('cache').select('key').orderBy('set_at').limit(1)).delete();
       }
-    });
+    }, 'cache');
   }
 }

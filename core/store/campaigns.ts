@@ -58,7 +58,10 @@ export class CampaignRepository {
   constructor(private readonly database: Database) {}
 
   create(fields: Pick<Campaign, 'name'> & Partial<CampaignFields>): Promise<LinkedCampaign> {
-    return this.database.write((trx) => put(trx, { ...DEFAULTS, ...fields, id: `campaign-${randomUUID()}` }));
+    return this.database.write(
+      (trx) => put(trx, { ...DEFAULTS, ...fields, id: `campaign-${randomUUID()}` }),
+      'intelligence',
+    );
   }
 
   get(id: string): Promise<LinkedCampaign | undefined> {
@@ -83,7 +86,7 @@ export class CampaignRepository {
     return this.database.write(async (trx) => {
       const row = await withId(trx, id).first();
       return row && put(trx, { ...campaignOf(row), ...changes });
-    });
+    }, 'intelligence');
   }
 
   /** Its signatures and publishers stay, with no campaign. False when there is no such campaign. */
@@ -95,6 +98,6 @@ export class CampaignRepository {
       await trx('publishers').where('campaign_id', id).update({ campaign_id: null });
       await raiseRevision(trx, now);
       return true;
-    });
+    }, 'intelligence');
   }
 }

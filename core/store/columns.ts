@@ -12,5 +12,5 @@ export function fromColumn(stored: string | null): string | null {
   return stored === null ? null : JSON.parse(`"${stored}"`);
 }
 
-/** Times are stored as epoch milliseconds. PostgreSQL hands so wide an integer over as a string. */
+/** Times are stored as epoch milliseconds. */
 export const isoTime = (stored: number | string): string => new Date(Number(stored)).toISOString();

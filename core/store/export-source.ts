@@ -5,10 +5,12 @@ import { type ExportQuery, type ExportRecord, type ExportSource, TIMES_PER_RECOR
 import { safeText } from '../text/evidence.js';
 import { toColumn } from './columns.js';
 import type { Database } from './database.js';
+import { settledUntil } from './insertion-clock.js';
 import { campaignOf, signatureOf } from './intelligence-rows.js';
 import { scanRowOf } from './scan-rows.js';
 
 type Kind = ExportRecord['kind'];
+type Times = readonly [after: number, until: number];
 
 const TABLES: Readonly<Record<Kind, string>> = { campaign: 'campaigns', signature: 'signatures', scan: 'scans' };
 /** A campaign's row holds all its indicators, so few are read at once. */
@@ -36,14 +38,19 @@ async function recordsOf(db: Knex, kind: Kind, query: Knex.QueryBuilder): Promis
 }
 
 /** The next records of all these kinds, up to where the first table's page runs out. */
-async function pageOf(db: Knex, kinds: readonly Kind[], after: number, campaignId?: string): Promise<ExportRecord[]> {
+async function pageOf(
+  db: Knex,
+  kinds: readonly Kind[],
+  [after, until]: Times,
+  campaignId?: string,
+): Promise<ExportRecord[]> {
   const later = (kind: Kind) => {
     const query = db(TABLES[kind]).where('added', '>', Math.floor(after / TIMES_PER_RECORD));
     if (campaignId === undefined) return query;
     // As an expression, so that the index on `added` is walked and the campaign's rows are not sorted for each page.
     return query.whereRaw("?? || '' = ?", [kind === 'campaign' ? 'id' : 'campaign_id', campaignId]);
   };
-  let end = Number.MAX_SAFE_INTEGER;
+  let end = until;
   const upToEnd = (kind: Kind) => later(kind).where('added', '<=', end);
   for (const kind of kinds) {
     const last = await upToEnd(kind).orderBy('added').offset(PAGE_SIZES[kind]).first('added');
@@ -61,7 +68,8 @@ export class StoredExportSource implements ExportSource {
     const campaignId = query.campaign === undefined ? undefined : await this.campaignId(query.campaign);
     const kinds = (query.kinds ?? (Object.keys(TABLES) as Kind[])).filter((kind) => kind !== 'scan' || !campaignId);
     for (let after = query.after ?? 0; ; ) {
-      const page = await this.database.read((db) => pageOf(db, kinds, after, campaignId));
+      const times: Times = [after, await settledUntil(this.database)];
+      const page = await this.database.read((db) => pageOf(db, kinds, times, campaignId));
       const last = page.at(-1);
       if (!last) return;
       yield* page;

@@ -1,4 +1,3 @@
-import type Sqlite from 'better-sqlite3';
 import type { Knex } from 'knex';
 import type { ImportedIntel } from '../intel/import/imported.js';
 import type { ImportCounts, Known, KnownCampaign, Merge, MergeOptions } from '../intel/import/merge.js';
@@ -48,20 +47,9 @@ async function knownOf(db: Knex, intel: ImportedIntel): Promise<Known> {
   return { campaigns, signatures, byOrigin };
 }
 
-/** One statement, prepared once on the transaction's own connection: knex would compile and prepare every batch. */
-async function insertRows<Item>(
-  trx: Knex.Transaction,
-  table: string,
-  items: readonly Item[],
-  rowOf: (item: Item) => object,
-): Promise<void> {
-  const connection: Sqlite.Database = await trx.client.acquireConnection();
-  let insert: Sqlite.Statement | undefined;
-  for (const item of items) {
-    const row = rowOf(item);
-    insert ??= connection.prepare(`insert into ${table} (${Object.keys(row)}) values (${Object.keys(row).fill('?')})`);
-    insert.run(Object.values(row).map((value) => (typeof value === 'boolean' ? Number(value) : value)));
-  }
+/** Made as they are inserted, so that a large import's rows are never all in memory. */
+function* rowsOf<Item>(items: readonly Item[], rowOf: (item: Item) => object): Generator<object> {
+  for (const item of items) yield rowOf(item);
 }
 
 async function switchRows(trx: Knex, rows: readonly Switched[], firstAdded: number): Promise<void> {
@@ -83,13 +71,17 @@ async function switchRows(trx: Knex, rows: readonly Switched[], firstAdded: numb
 }
 
 /** Whatever changes is added anew, so that whoever polls for additions gets the change. */
-async function apply(trx: Knex.Transaction, merge: Merge): Promise<void> {
+async function apply(database: Database, trx: Knex.Transaction, merge: Merge): Promise<void> {
   const { newCampaigns, grownCampaigns, newSignatures, superseded } = merge;
   const { switched } = merge.withdrawals;
   const count = newCampaigns.length + grownCampaigns.length + newSignatures.length + switched.length;
   if (count === 0) return;
   let added = await reserveInsertionTimes(trx, count);
-  await insertRows(trx, 'campaigns', newCampaigns, (campaign) => campaignRow(campaign, added++));
+  await database.insert(
+    trx,
+    'campaigns',
+    rowsOf(newCampaigns, (campaign) => campaignRow(campaign, added++)),
+  );
   for (const { id, iocs } of grownCampaigns)
     await trx('campaigns')
       .where({ id })
@@ -99,9 +91,10 @@ async function apply(trx: Knex.Transaction, merge: Merge): Promise<void> {
     added += batch.length;
   }
   for (const batch of batches(superseded)) await trx('signatures').whereIn('id', batch).delete();
-  await insertRows(trx, 'signatures', newSignatures, (signature) =>
+  const signatures = rowsOf(newSignatures, (signature) =>
     Object.assign(signatureRow(signature, added++), { origin: toColumn(signature.origin) }),
   );
+  await database.insert(trx, 'signatures', signatures);
   await raiseRevision(trx, Date.now());
 }
 
@@ -115,8 +108,8 @@ export class ImportRepository {
     if (options.dryRun) return (await this.database.read(plan)).counts;
     return this.database.write(async (trx) => {
       const merge = await plan(trx);
-      await apply(trx, merge);
+      await apply(this.database, trx, merge);
       return merge.counts;
-    });
+    }, 'intelligence');
   }
 }

@@ -49,7 +49,7 @@ export class JobRunRepository {
   }
 
   async keepAlive(id: string): Promise<void> {
-    await this.database.write(async (trx) => trx('job_runs').where({ id }).update(thisProcess()));
+    await this.database.write(async (trx) => trx('job_runs').where({ id }).update(thisProcess()), 'jobs');
   }
 
   /** The finished run is given back even when its job was deleted meanwhile. */
@@ -57,7 +57,7 @@ export class JobRunRepository {
     const status = result.error === null ? 'completed' : 'failed';
     const completed_at = Date.now();
     const columns = { ...result, error: toColumn(result.error), status, completed_at };
-    await this.database.write(async (trx) => trx('job_runs').where({ id: run.id }).update(columns));
+    await this.database.write(async (trx) => trx('job_runs').where({ id: run.id }).update(columns), 'jobs');
     return { ...run, ...result, status, completed_at: isoTime(completed_at) };
   }
 
@@ -67,6 +67,6 @@ export class JobRunRepository {
     await this.database.write(async (trx) => {
       const ids = await abandoned(trx);
       await trx('job_runs').whereIn('id', ids).update({ status: 'failed', error: CUT_OFF, completed_at: Date.now() });
-    });
+    }, 'jobs');
   }
 }

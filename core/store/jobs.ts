@@ -57,7 +57,7 @@ export class JobRepository {
     return this.database.write(async (trx) => {
       await checkName(trx, job.name, row.id);
       return jobOf((await trx('jobs').insert(row).returning('*'))[0]);
-    });
+    }, 'jobs');
   }
 
   /** Oldest first. */
@@ -81,12 +81,12 @@ export class JobRepository {
       const changed = change(jobOf(row));
       await checkName(trx, changed.name, id);
       return jobOf((await jobs(trx, { id }).update(columnsOf(changed)).returning('*'))[0]);
-    });
+    }, 'jobs');
   }
 
   /** False when there is no such job. Its runs go with it, and their scans stay. */
   delete(id: string): Promise<boolean> {
-    return this.database.write(async (trx) => (await jobs(trx, { id }).delete()) > 0);
+    return this.database.write(async (trx) => (await jobs(trx, { id }).delete()) > 0, 'jobs');
   }
 
   /** Longest overdue first. */
@@ -120,6 +120,6 @@ export class JobRepository {
         .update({ ...columns, last_run })
         .returning('*');
       return row && { job: jobOf(row), run: await beginRun(trx, row.id, last_run) };
-    });
+    }, 'jobs');
   }
 }

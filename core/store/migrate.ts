@@ -1,39 +1,39 @@
 import type { Knex } from 'knex';
 import { InputError } from '../input-error.js';
 import { VERSION } from '../version.js';
-import { APPLICATION_ID, type Database } from './database.js';
+import type { Database } from './database.js';
 import { up as records } from './migrations/001-records.js';
 import { up as hourlyTotals } from './migrations/002-hourly-totals.js';
 import { up as deliveries } from './migrations/003-deliveries.js';
 import { up as schedules } from './migrations/004-schedules.js';
 import { up as cache } from './migrations/005-cache.js';
 import { up as signatureOrigins } from './migrations/006-signature-origins.js';
+import { up as postgres } from './migrations/007-postgres.js';
 import { countOf } from './rows.js';
 
 /** A migration's number is its place here. One that has been released never changes. */
-const MIGRATIONS = [records, hourlyTotals, deliveries, schedules, cache, signatureOrigins];
+const MIGRATIONS = [records, hourlyTotals, deliveries, schedules, cache, signatureOrigins, postgres];
 
 /** How many migrations the database has had. It only reads, and throws for one that is not ours to change. */
-async function appliedCount(db: Knex, path: string): Promise<number> {
-  const [{ application_id }] = await db.raw('PRAGMA application_id');
-  if (![0, APPLICATION_ID].includes(application_id) || (!application_id && (await countOf(db('sqlite_master'))))) {
-    throw new InputError('invalid', `${path} is not an svc database, and was left as it is`);
+async function appliedCount(db: Knex, database: Database): Promise<number> {
+  if (!(await database.isOurs(db))) {
+    throw new InputError('invalid', `${database.name} is not an svc database, and was left as it is`);
   }
   const applied = (await db.schema.hasTable('migrations')) ? await countOf(db('migrations')) : 0;
   if (applied <= MIGRATIONS.length) return applied;
   throw new InputError(
     'invalid',
-    `${path} is from a newer release (schema ${applied}; svc ${VERSION} knows ${MIGRATIONS.length}), and was left as it is. Upgrade svc`,
+    `${database.name} is from a newer release (schema ${applied}; svc ${VERSION} knows ${MIGRATIONS.length}), and was left as it is. Upgrade svc`,
   );
 }
 
-export async function migrate(database: Database, path: string): Promise<void> {
-  const upToDate = (await database.read((db) => appliedCount(db, path))) === MIGRATIONS.length;
-  await database.useWriteAheadLog();
+export async function migrate(database: Database): Promise<void> {
+  const upToDate = (await database.read((db) => appliedCount(db, database))) === MIGRATIONS.length;
+  await database.adopt();
   if (upToDate) return;
   await database.write(async (trx) => {
     // Asked again under the lock: another process may have got there first.
-    const applied = await appliedCount(trx, path);
+    const applied = await appliedCount(trx, database);
     if (applied === 0) {
       await trx.schema.createTable('migrations', (table) => {
         table.integer('number').primary();
@@ -44,5 +44,5 @@ export async function migrate(database: Database, path: string): Promise<void> {
       await up(trx);
       await trx('migrations').insert({ number: index + 1, applied_at: Date.now() });
     }
-  });
+  }, 'schema');
 }

@@ -65,6 +65,8 @@ function latestScans(db: Knex): Knex.QueryBuilder {
   const later = db({ later: 'scans' })
     .where('later.content_hash', db.ref('scans.content_hash'))
     .where('later.target', db.ref('scans.target'))
+    // PostgreSQL's index holds only this much of a target.
+    .whereRaw('substr(later.target, 1, 400) = substr(scans.target, 1, 400)')
     .where('later.added', '>', db.ref('scans.added'));
   return db('scans').whereNotExists(later.select('later.added'));
 }

@@ -37,5 +37,5 @@ export async function seed(database: Database): Promise<void> {
     const ids = records.map(({ id }) => ({ id }));
     await insertAll(trx, 'seeded', ids);
     await raiseRevision(trx, Date.parse(REPORTED_UNTIL));
-  });
+  }, 'intelligence');
 }

@@ -40,7 +40,7 @@ export class SignatureRepository {
   create(fields: NewSignature): Promise<Signature> {
     const now = new Date().toISOString();
     const signature = { ...DEFAULTS, ...fields, id: `sig-${randomUUID()}`, created_at: now, updated_at: now };
-    return this.database.write((trx) => put(trx, signature));
+    return this.database.write((trx) => put(trx, signature), 'intelligence');
   }
 
   async get(id: string): Promise<Signature | undefined> {
@@ -62,7 +62,7 @@ export class SignatureRepository {
     return this.database.write(async (trx) => {
       const row = await withId(trx, id).first();
       return row && put(trx, { ...signatureOf(row), ...changes, updated_at: new Date().toISOString() });
-    });
+    }, 'intelligence');
   }
 
   /** False when there is no such signature. */
@@ -71,6 +71,6 @@ export class SignatureRepository {
       if ((await withId(trx, id).delete()) === 0) return false;
       await raiseRevision(trx, Date.now());
       return true;
-    });
+    }, 'intelligence');
   }
 }

@@ -7,7 +7,7 @@ import { AuditRepository } from './audit.js';
 import { backUp } from './backup.js';
 import { StoredCache } from './cache.js';
 import { CampaignRepository } from './campaigns.js';
-import { Database } from './database.js';
+import type { Database } from './database.js';
 import { DeliveryRepository } from './deliveries.js';
 import { StoredExportSource } from './export-source.js';
 import { ImportRepository } from './import.js';
@@ -16,12 +16,13 @@ import { JobRunRepository } from './job-runs.js';
 import { JobRepository } from './jobs.js';
 import { KeyRepository } from './keys.js';
 import { migrate } from './migrate.js';
+import { isPostgresUrl } from './postgres-url.js';
 import { ScanRepository } from './scans.js';
 import { seed } from './seed.js';
 import { SignatureRepository } from './signatures.js';
 import { StoreUnavailable } from './store-unavailable.js';
 
-export interface Store {
+export interface Store extends Pick<Database, 'engine' | 'name'> {
   readonly scans: ScanRepository;
   readonly deliveries: DeliveryRepository;
   readonly keys: KeyRepository;
@@ -41,19 +42,35 @@ export interface Store {
   close(): Promise<void>;
 }
 
-/** Creates, migrates and seeds as needed. Throws an `InputError` that names a file which cannot be used. */
-export async function openStore(path: string): Promise<Store> {
-  const database = new Database(path);
+/** Only the driver that is used gets loaded. */
+async function databaseAt(location: string): Promise<Database> {
+  if (isPostgresUrl(location)) return (await import('./postgres.js')).PostgresDatabase.at(location);
+  return new (await import('./sqlite.js')).SqliteDatabase(location);
+}
+
+/**
+ * Opens a SQLite file or a PostgreSQL URL, and creates, migrates and seeds as needed. Throws an `InputError` that names
+ * a database which cannot be used.
+ */
+export async function openDatabase(location: string): Promise<Database> {
+  const database = await databaseAt(location);
   try {
-    mkdirSync(dirname(path), { recursive: true });
-    await migrate(database, path);
+    if (database.engine === 'sqlite') mkdirSync(dirname(location), { recursive: true });
+    await migrate(database);
     await seed(database);
+    return database;
   } catch (error) {
     await database.close();
     const unusable = error instanceof StoreUnavailable || (error instanceof Error && 'syscall' in error);
-    throw unusable ? new InputError('invalid', `${path}: ${error.message}`, { cause: error }) : error;
+    throw unusable ? new InputError('invalid', `${database.name}: ${error.message}`, { cause: error }) : error;
   }
+}
+
+export async function openStore(location: string): Promise<Store> {
+  const database = await openDatabase(location);
   return {
+    engine: database.engine,
+    name: database.name,
     scans: new ScanRepository(database),
     deliveries: new DeliveryRepository(database),
     keys: new KeyRepository(database),
@@ -68,7 +85,7 @@ export async function openStore(path: string): Promise<Store> {
     jobRuns: new JobRunRepository(database),
     cache: new StoredCache(database),
     async ping() {
-      await database.read(async (db) => db('migrations').first());
+      await database.select('select number from migrations limit 1');
     },
     backup: (file) => backUp(database, resolve(file)),
     close: () => database.close(),

@@ -1,4 +1,5 @@
 import { parentPort, workerData } from 'node:worker_threads';
+import { databaseLocation } from '../../config/database.js';
 import type { Settings } from '../../config/schema.js';
 import { InputError } from '../../core/input-error.js';
 import type { ImportedIntel } from '../../core/intel/import/imported.js';
@@ -33,7 +34,7 @@ async function read(store: Store): Promise<ImportedIntel> {
 }
 
 async function ingest(): Promise<IngestResult> {
-  const store = await openStore(settings.db.path);
+  const store = await openStore(databaseLocation(settings));
   try {
     const intel = await screen(await read(store));
     return {

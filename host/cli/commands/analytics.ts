@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
 import { Command, Option } from 'clipanion';
+import { databaseExists } from '../../../config/database.js';
 import { InputError } from '../../../core/input-error.js';
 import { jsonText } from '../../../core/reports/json-text.js';
 import { withStore } from '../database.js';
@@ -29,7 +29,7 @@ export class AnalyticsSummaryCommand extends SvcCommand {
     const { analyticsReport } = await import('../../../core/reports/text/analytics.js');
     const settings = await this.loadSettings([]);
     // A database made here would start keeping every later scan.
-    if (!existsSync(settings.db.path)) {
+    if (!databaseExists(settings)) {
       throw new InputError('missing', `there is no database at ${settings.db.path}; "svc db init" starts one`);
     }
     const summary = await withStore(settings, (store) => new Analytics(store).summary(days));

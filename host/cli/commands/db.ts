@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
 import { Command, Option } from 'clipanion';
+import { databaseExists } from '../../../config/database.js';
 import { InputError } from '../../../core/input-error.js';
 import type { Store } from '../../../core/store/store.js';
 import { printable } from '../../../core/text/evidence.js';
@@ -15,15 +15,15 @@ abstract class DbCommand extends SvcCommand {
   protected readonly creates: boolean = false;
 
   /** Gives the line to print. */
-  protected abstract act(store: Store, path: string): Promise<string>;
+  protected abstract act(store: Store): Promise<string>;
 
   protected async run(): Promise<number> {
     const settings = await this.loadSettings([]);
     const { path } = settings.db;
-    if (!this.creates && !existsSync(path)) {
+    if (!this.creates && !databaseExists(settings)) {
       throw new InputError('missing', `there is no database at ${path}; SVC_DB_PATH names another`);
     }
-    const line = await withStore(settings, (store) => this.act(store, path));
+    const line = await withStore(settings, (store) => this.act(store));
     await new Output().write(`${printable(line)}\n`);
     return EXIT.passed;
   }
@@ -38,8 +38,8 @@ export class DbInitCommand extends DbCommand {
 
   protected override readonly creates = true;
 
-  protected async act(_: Store, path: string): Promise<string> {
-    return `The database ${path} is ready.`;
+  protected async act(store: Store): Promise<string> {
+    return `The database ${store.name} is ready.`;
   }
 }
 
@@ -52,9 +52,9 @@ export class DbBackupCommand extends DbCommand {
 
   file = Option.String({ name: 'file' });
 
-  protected async act(store: Store, path: string): Promise<string> {
+  protected async act(store: Store): Promise<string> {
     await store.backup(this.file);
-    return `Copied ${path} to ${this.file}.`;
+    return `Copied ${store.name} to ${this.file}.`;
   }
 }
 

@@ -7,7 +7,7 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { builtInIntelligence } from '../../../core/intel/built-in.js';
 import { signatureKey } from '../../../core/intel/keys.js';
 import { SEED } from '../../../core/intel/seed.js';
-import { Database } from '../../../core/store/database.js';
+import { SqliteDatabase } from '../../../core/store/sqlite.js';
 import { openStore } from '../../../core/store/store.js';
 import { StoreUnavailable } from '../../../core/store/store-unavailable.js';
 import { findingWith, scanWith } from '../../support/scans.js';
@@ -179,7 +179,7 @@ describe('a database in trouble', () => {
   it('gives up on a lock that stays, before any work has run', async () => {
     const { path, sqlite } = await fresh();
     sqlite.exec('begin immediate');
-    const writing = closing(new Database(path, 20)).write(async () => 'ran');
+    const writing = closing(new SqliteDatabase(path, 20)).write(async () => 'ran');
     await expect(writing).rejects.toThrow('locked by another process');
   });
 
@@ -187,7 +187,7 @@ describe('a database in trouble', () => {
     ['max_page_count = 1', 'The database cannot grow: the disk is full'],
     ['query_only = 1', 'The database is read-only'],
   ])('says why it cannot write under %s, and still reads', async (pragma, message) => {
-    const database = closing(new Database((await fresh()).path));
+    const database = closing(new SqliteDatabase((await fresh()).path));
     await database.read(async (db) => db.raw(`pragma ${pragma}`));
     const row = { timestamp: 0, action: 'x'.repeat(1e6), outcome: '' };
     const error = await database.write(async (trx) => trx('audit').insert(row)).catch((thrown) => thrown);

@@ -1,0 +1,16 @@
+import { InputError } from '../input-error.js';
+
+export const isPostgresUrl = (location: string): boolean => /^postgres(?:ql)?:\/\//i.test(location);
+
+/** The URL without its password and parameters. One that cannot be read is refused, and never repeated. */
+export function printableUrl(location: string): string {
+  const url = isPostgresUrl(location) && URL.canParse(location) ? new URL(location) : undefined;
+  // A password's own /, ? or # ends the host early, and the rest of the password would be taken for a name.
+  if (!url || /@/.test(url.pathname + url.hash + url.search.replace(/[?&]\w+=[^&]*/g, ''))) {
+    throw new InputError(
+      'invalid',
+      'The database URL must have the form postgres://USER:PASSWORD@HOST:PORT/NAME, with any /, ?, # or % in the password percent-encoded',
+    );
+  }
+  return `${url.protocol}//${url.username && `${url.username}@`}${url.host}${url.pathname}`;
+}
