@@ -1,5 +1,6 @@
 import { fromColumn, isoTime, toColumn } from './columns.js';
 import type { Database } from './database.js';
+import { GroupCommit } from './group-commit.js';
 import { countOf, equalTo, type Page, type Paging } from './rows.js';
 
 export interface AuditEvent {
@@ -30,11 +31,15 @@ const converted = (event: AuditEvent, convert: (text: string | null) => string |
   Object.fromEntries(FIELDS.map((field) => [field, convert(event[field])]));
 
 export class AuditRepository {
+  private readonly entries = new GroupCommit<object>((rows) =>
+    this.database.write((trx) => this.database.insert(trx, 'audit', rows)),
+  );
+
   constructor(private readonly database: Database) {}
 
   async append(event: AuditEvent): Promise<void> {
     const row = { timestamp: Date.now(), ...converted(event, toColumn) };
-    await this.database.write(async (trx) => trx('audit').insert(row));
+    await this.entries.add(row);
   }
 
   /** Newest first. */

@@ -6,6 +6,9 @@ import type { Database } from './database.js';
 import { reserveInsertionTimes } from './insertion-clock.js';
 import { type SignatureRow, signatureOf } from './intelligence-rows.js';
 import { batches } from './rows.js';
+import { StoreUnavailable } from './store-unavailable.js';
+
+type RevisionRow = Record<'revision' | 'updated_at', number>;
 
 /**
  * Every write to the intelligence calls this. The revision is an insertion time and not a count, so that two databases
@@ -16,21 +19,22 @@ export async function raiseRevision(trx: Knex.Transaction, asOf: number): Promis
   await trx('intelligence_revision').where('updated_at', '<', asOf).update({ updated_at: asOf });
 }
 
-const attributed = (db: Knex, table: string): Knex.QueryBuilder =>
-  db(table).leftJoin('campaigns', 'campaigns.id', 'campaign_id').select(`${table}.*`, { campaign: 'campaigns.name' });
+const attributed = (table: string, condition: string) =>
+  `select ${table}.*, campaigns.name as campaign from ${table}
+   left join campaigns on campaigns.id = campaign_id where ${condition}`;
 
-async function enabledSignatures(query: Knex.QueryBuilder): Promise<Attributed<Signature>[]> {
-  const rows: Attributed<SignatureRow>[] = await query.where({ enabled: true });
-  return rows
-    .sort((a, b) => a.added - b.added)
-    .map((row) => ({ ...signatureOf(row), campaign: fromColumn(row.campaign) }));
-}
+/** The members of a JSON array, so that one prepared statement serves any number of them. */
+const LISTED = {
+  sqlite: 'in (select value from json_each(?))',
+  postgres: '= any (array(select json_array_elements_text(?)))',
+} as const;
 
 export class StoredIntelligence implements Intelligence {
   constructor(private readonly database: Database) {}
 
   async revision(): Promise<IntelRevision> {
-    const row = await this.database.read(async (db) => db('intelligence_revision').first());
+    const [row] = await this.database.select<RevisionRow>('select revision, updated_at from intelligence_revision');
+    if (!row) throw new StoreUnavailable('The database is damaged');
     return { id: String(row.revision), source: 'database', updated_at: isoTime(row.updated_at) };
   }
 
@@ -38,21 +42,20 @@ export class StoredIntelligence implements Intelligence {
     const found: Attributed<Signature>[][] = [];
     // A read for each batch, so that a skill with very many indicators lets other queries through.
     for (const batch of batches([...new Set(keys)].map(toColumn))) {
-      found.push(
-        await this.database.read((db) => enabledSignatures(attributed(db, 'signatures').whereIn('lookup_key', batch))),
-      );
+      found.push(await this.enabledSignatures(`lookup_key ${LISTED[this.database.engine]}`, JSON.stringify(batch)));
     }
     return found.flat();
   }
 
   patterns(): Promise<Attributed<Signature>[]> {
-    return this.database.read((db) => enabledSignatures(attributed(db, 'signatures').whereNull('lookup_key')));
+    return this.enabledSignatures('lookup_key is null');
   }
 
   async publishers(handles: readonly string[]): Promise<Attributed<Publisher>[]> {
+    const sql = attributed('publishers', `handle ${LISTED[this.database.engine]}`);
     const rows: Attributed<Publisher>[] = [];
     for (const batch of batches([...new Set(handles.map((handle) => toColumn(handle.toLowerCase())))])) {
-      rows.push(...(await this.database.read(async (db) => attributed(db, 'publishers').whereIn('handle', batch))));
+      rows.push(...(await this.database.select<Attributed<Publisher>>(sql, [JSON.stringify(batch)])));
     }
     return rows.map((row) => ({
       ...row,
@@ -60,5 +63,13 @@ export class StoredIntelligence implements Intelligence {
       is_known_threat_actor: Boolean(row.is_known_threat_actor),
       campaign: fromColumn(row.campaign),
     }));
+  }
+
+  private async enabledSignatures(condition: string, ...values: string[]): Promise<Attributed<Signature>[]> {
+    const sql = attributed('signatures', `enabled and ${condition}`);
+    const rows = await this.database.select<Attributed<SignatureRow>>(sql, values);
+    return rows
+      .sort((a, b) => a.added - b.added)
+      .map((row) => ({ ...signatureOf(row), campaign: fromColumn(row.campaign) }));
   }
 }

@@ -16,7 +16,7 @@ function keyOf(row: ApiKey): ApiKey {
   };
 }
 
-const keys = (db: Knex, filter: Partial<Pick<ApiKey, 'id' | 'key_hash'>> = {}) => db('api_keys').where(equalTo(filter));
+const keys = (db: Knex, filter: Partial<Pick<ApiKey, 'id'>> = {}) => db('api_keys').where(equalTo(filter));
 
 export class KeyRepository {
   constructor(private readonly database: Database) {}
@@ -33,7 +33,7 @@ export class KeyRepository {
 
   /** A revoked key is found too. */
   async byHash(hash: string): Promise<ApiKey | undefined> {
-    const row = await this.database.read(async (db) => keys(db, { key_hash: hash }).first());
+    const [row] = await this.database.select<ApiKey>('select * from api_keys where key_hash = ?', [toColumn(hash)]);
     return row && keyOf(row);
   }
 
@@ -52,7 +52,7 @@ export class KeyRepository {
   }
 
   /** Revoked keys count, so that revoking the last one never opens the service. */
-  any(): Promise<boolean> {
-    return this.database.read(async (db) => (await keys(db).first('id')) !== undefined);
+  async any(): Promise<boolean> {
+    return (await this.database.select('select id from api_keys limit 1')).length > 0;
   }
 }

@@ -9,10 +9,11 @@ import { up as schedules } from './migrations/004-schedules.js';
 import { up as cache } from './migrations/005-cache.js';
 import { up as signatureOrigins } from './migrations/006-signature-origins.js';
 import { up as postgres } from './migrations/007-postgres.js';
+import { up as largeLists } from './migrations/008-large-lists.js';
 import { countOf } from './rows.js';
 
 /** A migration's number is its place here. One that has been released never changes. */
-const MIGRATIONS = [records, hourlyTotals, deliveries, schedules, cache, signatureOrigins, postgres];
+const MIGRATIONS = [records, hourlyTotals, deliveries, schedules, cache, signatureOrigins, postgres, largeLists];
 
 /** How many migrations the database has had. It only reads, and throws for one that is not ours to change. */
 async function appliedCount(db: Knex, database: Database): Promise<number> {

@@ -40,6 +40,14 @@ export function scanColumns(scan: Scan, origin: ScanOrigin, added: number) {
   };
 }
 
+export const labelColumns = (labels: ScanOrigin['labels']) =>
+  Object.entries(labels).map(([name, value]) => ({ name: toColumn(name), value: toColumn(value) }));
+
+export function labelRows({ labels, verdict, risk_score, key_id, created_at }: StoredScan, added: number) {
+  const ofScan = { scan: added, verdict, risk_score, key_id: toColumn(key_id), created_at };
+  return labelColumns(labels).map((label) => ({ ...label, ...ofScan }));
+}
+
 export function detailColumns(scan: Scan, added: number) {
   return { scan: added, ...Object.fromEntries(DETAILS.map((name) => [name, JSON.stringify(scan[name])])) };
 }

@@ -1,14 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Knex } from 'knex';
 import type { Scan } from '../findings/scan.js';
-import type { Verdict } from '../findings/verdict.js';
 import { toColumn } from './columns.js';
 import type { Database } from './database.js';
 import type { PendingDelivery } from './deliveries.js';
+import { GroupCommit } from './group-commit.js';
 import { reserveInsertionTimes } from './insertion-clock.js';
-import { countOf, equalTo, insertAll, type Page, type Paging } from './rows.js';
+import { countOf, type Page, type Paging } from './rows.js';
 import {
   detailColumns,
+  labelRows,
   type ScanColumns,
   type ScanOrigin,
   type ScanRow,
@@ -17,48 +18,21 @@ import {
   scanRowOf,
   storedScanOf,
 } from './scan-rows.js';
+import { type ScanFilter, searchScans } from './scan-search.js';
 import { addToTotals } from './totals.js';
 
-export type { ScanOrigin, ScanRow, StoredScan };
+export type { ScanFilter, ScanOrigin, ScanRow, StoredScan };
 
-export interface ScanFilter {
-  readonly verdict?: Verdict;
-  readonly min_risk_score?: number;
-  readonly content_hash?: string;
-  readonly key_id?: string;
-  /** A scan must have every one of them. */
-  readonly labels?: Readonly<Record<string, string>>;
+/** What one caller stores, all or none. */
+interface Saving {
+  readonly scans: readonly StoredScan[];
+  readonly deliveries: readonly PendingDelivery[];
 }
 
-/** With more matches than this, walking the newest scans fills a page sooner than sorting the matches does. */
-const FEW_MATCHES = 20_000;
 const READ_AT_ONCE = 50;
 const PRUNED_AT_ONCE = 2000;
 /** Long enough for a writer in another process to get its turn. */
 const PRUNING_PAUSE_MS = 25;
-
-const labelColumns = (labels: ScanOrigin['labels']) =>
-  Object.entries(labels).map(([name, value]) => ({ name: toColumn(name), value: toColumn(value) }));
-
-function matching(db: Knex, filter: ScanFilter, newestFirst = false): Knex.QueryBuilder {
-  const { verdict, min_risk_score, content_hash, key_id, labels = {} } = filter;
-  const query = db('scans').where(equalTo({ verdict, content_hash, key_id }));
-  if (min_risk_score) query.where('risk_score', '>=', min_risk_score);
-  for (const label of labelColumns(labels)) {
-    const labelled = db('scan_labels').where(label).select('scan');
-    if (newestFirst) query.whereExists(labelled.where('scan', db.ref('added')));
-    else query.whereIn('added', labelled);
-  }
-  return query;
-}
-
-/** One label alone is counted in its own index. */
-function countMatching(db: Knex, filter: ScanFilter): Promise<number> {
-  const { verdict, min_risk_score, content_hash, key_id, labels = {} } = filter;
-  const [label, another] = labelColumns(labels);
-  const alone = label && [another, verdict, min_risk_score, content_hash, key_id].every((one) => one === undefined);
-  return countOf(alone ? db('scan_labels').where(label) : matching(db, filter));
-}
 
 /** The scans that no later one of the same content and target has followed. */
 function latestScans(db: Knex): Knex.QueryBuilder {
@@ -72,6 +46,8 @@ function latestScans(db: Knex): Knex.QueryBuilder {
 }
 
 export class ScanRepository {
+  private readonly savings = new GroupCommit<Saving>((group) => this.database.write((trx) => this.insert(trx, group)));
+
   constructor(private readonly database: Database) {}
 
   /** All of them or none. */
@@ -81,21 +57,21 @@ export class ScanRepository {
     deliveries: readonly PendingDelivery[] = [],
   ): Promise<void> {
     if (scans.length === 0) return;
-    await this.database.write(async (trx) => {
-      const first = await reserveInsertionTimes(trx, scans.length);
-      // The skills of a batch each bring their own labels.
-      const stored = scans.map((scan) => ({ ...origin, ...scan }));
-      const rows = {
-        scans: stored.map((scan, index) => scanColumns(scan, scan, first + index)),
-        scan_details: scans.map((scan, index) => detailColumns(scan, first + index)),
-        scan_labels: stored.flatMap(({ labels }, index) =>
-          labelColumns(labels).map((label) => ({ ...label, scan: first + index })),
-        ),
-        deliveries,
-      };
-      for (const [table, ofTable] of Object.entries(rows)) await insertAll(trx, table, ofTable);
-      await addToTotals(trx, scans);
-    });
+    // The skills of a batch each bring their own labels.
+    await this.savings.add({ scans: scans.map((scan) => ({ ...origin, ...scan })), deliveries });
+  }
+
+  private async insert(trx: Knex.Transaction, group: readonly Saving[]): Promise<void> {
+    const scans = group.flatMap((saving) => saving.scans);
+    const first = await reserveInsertionTimes(trx, scans.length);
+    const rows = {
+      scans: scans.map((scan, index) => scanColumns(scan, scan, first + index)),
+      scan_details: scans.map((scan, index) => detailColumns(scan, first + index)),
+      scan_labels: scans.flatMap((scan, index) => labelRows(scan, first + index)),
+      deliveries: group.flatMap((saving) => saving.deliveries),
+    };
+    for (const [table, ofTable] of Object.entries(rows)) await this.database.insert(trx, table, ofTable);
+    await addToTotals(this.database, trx, scans);
   }
 
   get(id: string): Promise<StoredScan | undefined> {
@@ -108,13 +84,9 @@ export class ScanRepository {
   /** Newest first. */
   list(query: ScanFilter & Paging): Promise<Page<ScanRow>> {
     return this.database.read(async (db) => {
-      const total = await countMatching(db, query);
-      if (query.offset >= total) return { total, rows: [] };
-      const rows: ScanColumns[] = await matching(db, query, total > FEW_MATCHES)
-        .orderBy('created_at', 'desc')
-        .orderBy('added', 'desc')
-        .limit(query.limit)
-        .offset(query.offset);
+      const { total, rows: page } = await searchScans(db, query);
+      const rows: ScanColumns[] = await db('scans').whereIn('added', page);
+      rows.sort((a, b) => b.created_at - a.created_at || b.added - a.added);
       return { total, rows: rows.map(scanRowOf) };
     });
   }

@@ -1,13 +1,11 @@
 import type { Knex } from 'knex';
-import { hourOf } from '../analytics/hours.js';
+import { HOURS_PER_DAY, hourOf } from '../analytics/hours.js';
 import type { Scan } from '../findings/scan.js';
+import type { Database } from './database.js';
 
 /** The fields of a finding that it is counted by. */
 const FACETS = ['rule_id', 'detector_layer', 'severity'] as const;
 export type Facet = (typeof FACETS)[number];
-
-/** SQLite takes at most 500 rows in one of knex's inserts. */
-const ROWS_PER_INSERT = 200;
 
 /** Amounts to add to one table, merged by key: PostgreSQL refuses a statement that updates a row twice. */
 class Increments<Amount extends string> {
@@ -22,31 +20,35 @@ class Increments<Amount extends string> {
     else for (const column in amounts) row.amounts[column] += amounts[column];
   }
 
-  async apply(trx: Knex.Transaction): Promise<void> {
+  async apply(database: Database, trx: Knex.Transaction): Promise<void> {
     // Transactions that lock rows in one order cannot deadlock.
     const rows = [...this.rows].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, row]) => row);
     const [first] = rows;
     if (first === undefined) return;
-    const sum = (column: string) => trx.raw('?? + excluded.??', [`${this.table}.${column}`, column]);
-    const sums = Object.fromEntries(Object.keys(first.amounts).map((column) => [column, sum(column)]));
-    for (let start = 0; start < rows.length; start += ROWS_PER_INSERT) {
-      const chunk = rows.slice(start, start + ROWS_PER_INSERT).map(({ key, amounts }) => ({ ...key, ...amounts }));
-      await trx(this.table).insert(chunk).onConflict(Object.keys(first.key)).merge(sums);
-    }
+    const sums = Object.keys(first.amounts).map((column) => `${column} = ${this.table}.${column} + excluded.${column}`);
+    const merged = rows.map(({ key, amounts }) => ({ ...key, ...amounts }));
+    await database.insert(trx, this.table, merged, `on conflict (${Object.keys(first.key)}) do update set ${sums}`);
   }
 }
 
-/** Runs in the transaction that stores the scans, so the totals count exactly what was committed. */
-export async function addToTotals(trx: Knex.Transaction, scans: readonly Scan[]): Promise<void> {
+/**
+ * Runs in the transaction that stores the scans, so the totals count exactly what was committed. It comes last there,
+ * as every machine wants these same rows.
+ */
+export async function addToTotals(database: Database, trx: Knex.Transaction, scans: readonly Scan[]): Promise<void> {
   const ofScans = new Increments<'total' | 'risk_sum'>('hourly_scans');
-  const ofFindings = new Increments<'total'>('hourly_findings');
+  const hourly = new Increments<'total'>('hourly_findings');
+  const daily = new Increments<'total'>('daily_findings');
   for (const { created_at, verdict, risk_score, findings } of scans) {
     const hour = hourOf(created_at);
+    const day = Math.floor(hour / HOURS_PER_DAY);
     ofScans.add({ hour, verdict }, { total: 1, risk_sum: risk_score });
     for (const finding of findings) {
-      for (const facet of FACETS) ofFindings.add({ facet, hour, name: finding[facet] }, { total: 1 });
+      for (const facet of FACETS) {
+        hourly.add({ facet, hour, name: finding[facet] }, { total: 1 });
+        daily.add({ facet, day, name: finding[facet] }, { total: 1 });
+      }
     }
   }
-  await ofScans.apply(trx);
-  await ofFindings.apply(trx);
+  for (const increments of [ofScans, hourly, daily]) await increments.apply(database, trx);
 }

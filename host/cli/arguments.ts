@@ -5,7 +5,7 @@ import { VERSION } from '../../core/version.js';
 import { AnalyticsSummaryCommand } from './commands/analytics.js';
 import { CrawlInfoCommand, CrawlListCommand, CrawlSearchCommand } from './commands/crawl-browse.js';
 import { CrawlScanCommand, CrawlUrlCommand } from './commands/crawl-scan.js';
-import { DbBackupCommand, DbInitCommand, DbPruneCommand } from './commands/db.js';
+import { DbBackupCommand, DbCopyCommand, DbInitCommand, DbPruneCommand } from './commands/db.js';
 import { DiffCommand } from './commands/diff.js';
 import { ExportCommand } from './commands/export.js';
 import { IngestFileCommand, IngestUrlCommand } from './commands/ingest.js';
@@ -39,6 +39,7 @@ const COMMANDS = new Map(
     DbInitCommand,
     DbBackupCommand,
     DbPruneCommand,
+    DbCopyCommand,
     IngestFileCommand,
     IngestUrlCommand,
     ScheduleCreateCommand,

@@ -1,5 +1,6 @@
+import { existsSync } from 'node:fs';
 import { Command, Option } from 'clipanion';
-import { databaseExists } from '../../../config/database.js';
+import { databaseExists, databaseLocation } from '../../../config/database.js';
 import { InputError } from '../../../core/input-error.js';
 import type { Store } from '../../../core/store/store.js';
 import { printable } from '../../../core/text/evidence.js';
@@ -74,5 +75,31 @@ export class DbPruneCommand extends DbCommand {
     const before = Date.now() - Number(this.days) * DAY_MS;
     const count = await store.scans.prune(before);
     return `Deleted ${count} ${count === 1 ? 'scan' : 'scans'} made before ${new Date(before).toISOString()}.`;
+  }
+}
+
+export class DbCopyCommand extends SvcCommand {
+  static override paths = [['db', 'copy']];
+  static override usage = Command.Usage({
+    description: 'Copy a SQLite database whole into the PostgreSQL one of SVC_DATABASE_URL',
+    details: 'The file is that of SVC_DB_PATH unless one is given. Stop whatever writes to it first.',
+    examples: [['Move to PostgreSQL', 'SVC_DATABASE_URL=postgres://svc@localhost/svc $0 db copy svc.db']],
+  });
+
+  file = Option.String({ name: 'file', required: false });
+
+  protected async run(): Promise<number> {
+    const settings = await this.loadSettings([]);
+    const file = this.file ?? settings.db.path;
+    // The argument is not repeated, as it may hold a password.
+    if (!settings.db.url || file.includes('://')) {
+      throw new InputError('invalid', 'db copy takes a SQLite file, and the PostgreSQL database in SVC_DATABASE_URL');
+    }
+    if (!existsSync(file)) throw new InputError('missing', `there is no database at ${file}`);
+    const { copyDatabase } = await import('../../../core/store/copy.js');
+    const { name, counts } = await copyDatabase(file, databaseLocation(settings));
+    const lines = Object.entries(counts).map(([table, count]) => `${String(count).padStart(10)}  ${table}\n`);
+    await new Output().write(`${printable(`Copied ${file} to ${name}. Both have these rows:`)}\n${lines.join('')}`);
+    return EXIT.passed;
   }
 }
