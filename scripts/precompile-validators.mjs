@@ -20,9 +20,7 @@ export const precompileValidators = {
       const ajv = new Ajv({ ...AJV_OPTIONS, code: { source: true, esm: true } });
       for (const [name, { schema }] of Object.entries(validators)) ajv.addSchema(schema, name);
       const code = standaloneCode(ajv, Object.fromEntries(Object.keys(validators).map((name) => [name, name])));
-      // Keywords such as minLength make ajv emit a `require` of its own small runtime, even in a module.
-      const prelude = "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url);";
-      return { contents: code.includes('require(') ? prelude + code : code, loader: 'js' };
+      return { contents: code, loader: 'js' };
     });
   },
 };

@@ -1,13 +1,12 @@
 import { createRequire } from 'node:module';
 
-/**
- * Every command loads the plugin entry, which reaches this file. Importing these two CommonJS libraries
- * would cost each of them several times what requiring them on first use costs a scan.
- */
-function onFirstUse<Library>(name: string): () => Library {
+const require = createRequire(import.meta.url);
+
+/** Every command loads the plugin entry, which reaches this file, and only a skill with an address needs these. */
+function onFirstUse<Library>(load: () => Library): () => Library {
   let library: Library | undefined;
-  return () => (library ??= createRequire(import.meta.url)(name) as Library);
+  return () => (library ??= load());
 }
 
-export const tldts = onFirstUse<typeof import('tldts')>('tldts');
-export const ipaddr = onFirstUse<typeof import('ipaddr.js')>('ipaddr.js');
+export const tldts = onFirstUse<typeof import('tldts')>(() => require('tldts'));
+export const ipaddr = onFirstUse<typeof import('ipaddr.js')>(() => require('ipaddr.js'));

@@ -1,4 +1,4 @@
-import { type BaseContext, Builtins, Cli, type Command } from 'clipanion';
+import { type BaseContext, Builtins, Cli, type Command, type CommandClass } from 'clipanion';
 import { wantsColour } from '../../config/environment.js';
 import { InputError } from '../../core/input-error.js';
 import { VERSION } from '../../core/version.js';
@@ -17,6 +17,7 @@ import { ScanCommand } from './commands/scan.js';
 import { ScheduleCreateCommand, ScheduleListCommand, ScheduleRunCommand } from './commands/schedule.js';
 import { ServeCommand } from './commands/serve.js';
 import { SignatureAddCommand } from './commands/signature-add.js';
+import { WorkerCommand } from './commands/worker.js';
 
 const COMMANDS = new Map(
   [
@@ -30,6 +31,7 @@ const COMMANDS = new Map(
     RulesCommand,
     PluginsCommand,
     ServeCommand,
+    WorkerCommand,
     KeysCreateCommand,
     KeysListCommand,
     KeysRevokeCommand,
@@ -49,11 +51,14 @@ const COMMANDS = new Map(
   ].map((command) => [command.paths.flat().join(' '), command]),
 );
 
-export const cli = Cli.from<BaseContext>([...COMMANDS.values(), Builtins.VersionCommand], {
-  binaryName: 'svc',
-  binaryVersion: VERSION,
-  enableColors: wantsColour(process.stdout),
-});
+/** Building clipanion's parser for every command would take longer than the rest of the start, so it gets only one. */
+function cliFor(command: CommandClass = Builtins.VersionCommand): Cli {
+  return Cli.from<BaseContext>([command], {
+    binaryName: 'svc',
+    binaryVersion: VERSION,
+    enableColors: wantsColour(process.stdout),
+  });
+}
 
 /** A flag and its padding in clipanion's help, which calls every value `#0`. */
 const OPTION = /(?<= {2}\S*)(--[a-z-]+)( #0)? *(?=\S* {4})/g;
@@ -69,6 +74,8 @@ const VALUE_NAMES: Readonly<Record<string, string>> = {
   '--host': 'ADDRESS',
   '--port': 'PORT',
   '--workers': 'N',
+  '--concurrency': 'N',
+  '--jobs': 'N',
   '--name': 'NAME',
   '--campaign': 'NAME',
   '--role': 'ROLE',
@@ -92,7 +99,7 @@ const nameIn = ([first = '', second]: readonly string[]) =>
 
 function overview(): string {
   const width = Math.max(...[...COMMANDS.keys()].map(({ length }) => length)) + 2;
-  const { bold } = cli.format();
+  const { bold } = cliFor().format();
   return [
     `svc ${VERSION} tells whether an AI-agent skill is safe to install.\n`,
     ...[...COMMANDS].map(([name, { usage }]) => `  ${bold(`svc ${name.padEnd(width)}`)}${usage.description}`),
@@ -106,11 +113,11 @@ export function helpFor(argv: readonly string[]): string | undefined {
   const [first = 'help'] = argv;
   if (first !== 'help' && !flags.includes('--help') && !flags.includes('-h')) return undefined;
   const command = COMMANDS.get(nameIn(argv)) ?? COMMANDS.get(nameIn(argv.slice(1)));
-  return command ? cli.usage(command, { detailed: true }).replace(OPTION, withValueName) : overview();
+  return command ? cliFor(command).usage(command, { detailed: true }).replace(OPTION, withValueName) : overview();
 }
 
 /** Left to itself, clipanion answers wrong usage on stdout, at length, and with the status that means "flagged". */
-export function parse(argv: string[]): Command {
+function parse(cli: Cli, argv: string[]): Command {
   try {
     return cli.process(argv, {});
   } catch (error) {
@@ -123,4 +130,10 @@ export function parse(argv: string[]): Command {
       : `"${typed}" is not a command; use ${[...COMMANDS.keys()].join(', ')}`;
     throw new InputError('invalid', advice);
   }
+}
+
+/** Resolves to the exit status. */
+export function runCommand(argv: string[]): Promise<number> {
+  const cli = cliFor(COMMANDS.get(nameIn(argv)));
+  return cli.run(parse(cli, argv), {});
 }

@@ -1,5 +1,4 @@
-#!/usr/bin/env node
-import { cli, helpFor, parse } from './arguments.js';
+import { helpFor, runCommand } from './arguments.js';
 import { EXIT } from './exit-status.js';
 import { warn } from './warn.js';
 
@@ -11,7 +10,7 @@ for (const stream of STREAMS) stream.on('error', () => {});
 const argv = process.argv.slice(2);
 try {
   const help = helpFor(argv);
-  if (help === undefined) process.exitCode = await cli.run(parse(argv), {});
+  if (help === undefined) process.exitCode = await runCommand(argv);
   else process.stdout.write(help);
 } catch (error) {
   warn(error);
