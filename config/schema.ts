@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { VERDICTS } from '../core/findings/verdict.js';
 import { DEFAULT_LIMITS, type SkillLimits } from '../core/skill/limits.js';
 import { choice, decimal, flag, integer, list, type Setting, secret, text } from './setting.js';
@@ -26,6 +27,10 @@ export const SECTIONS = {
       'Largest frontmatter parsed as YAML, in bytes',
     ),
     layer_timeout: decimal('SVC_SCAN_LAYER_TIMEOUT', 60, 'Seconds that one layer may spend on one skill', SECONDS),
+    jobs: integer('SVC_SCAN_JOBS', 0, 'Worker threads that scan; 0 for one on each core', {
+      minimum: 0,
+      maximum: 1024,
+    }),
     worker_memory: integer('SVC_SCAN_WORKER_MEMORY', 512, 'Heap of each worker thread, in MiB', { minimum: 32 }),
     offline: flag('SVC_OFFLINE', 'Skip every layer that uses the network'),
     fail_on: choice(
@@ -184,4 +189,8 @@ export function skillLimits({ scan }: Settings): SkillLimits {
     maxArchiveDepth: scan.max_archive_depth,
     maxFrontmatterSize: scan.max_frontmatter_size,
   };
+}
+
+export function scanJobs({ scan }: Settings): number {
+  return scan.jobs || availableParallelism();
 }

@@ -44,6 +44,8 @@ export interface DetectionLayer {
   readonly rules: readonly Rule[];
   /** Anything besides `rules` that changes its findings, such as the version of its patterns. */
   readonly revision?: string;
+  /** Why a network layer would skip every skill, such as a missing key. It is then reported so, and not asked. */
+  readonly idle?: string;
   scan(input: LayerInput): LayerOutput | Promise<LayerOutput>;
   /** The findings that need no text. A rescan asks this of the `threat_intel` layer, on the main thread. */
   rescan?(input: RescanInput): LayerReport | Promise<LayerReport>;

@@ -45,7 +45,9 @@ const rule = shape(
   { references: texts },
 );
 
-export const isDetectionLayer = compile<DetectionLayer>(shape({ rules: listOf(rule), scan: true }, { revision: text }));
+export const isDetectionLayer = compile<DetectionLayer>(
+  shape({ rules: listOf(rule), scan: true }, { revision: text, idle: text }),
+);
 
 const metadata = shape(
   {},

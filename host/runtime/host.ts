@@ -1,6 +1,5 @@
 import { Console } from 'node:console';
-import { availableParallelism } from 'node:os';
-import type { Settings } from '../../config/schema.js';
+import { type Settings, scanJobs } from '../../config/schema.js';
 import { builtInIntelligence } from '../../core/intel/built-in.js';
 import { createHttpClient } from '../../core/net/client.js';
 import type { Store } from '../../core/store/store.js';
@@ -20,7 +19,7 @@ import { WorkerPool } from './worker-pool.js';
 export interface HostOptions {
   /** Saves the start of a worker, and gives up stopping a layer. It has no effect once a plugin is added. */
   readonly inProcess?: boolean;
-  /** The most worker threads. One for each core, unless given. */
+  /** The most worker threads. `scan.jobs`, unless given. */
   readonly threads?: number;
   /** Whoever opened it closes it. */
   readonly store?: Store;
@@ -50,8 +49,9 @@ function withSettings(plugin: LoadedPlugin, settings: Settings): LoadedPlugin {
 
 /** Loads the plugins and wires the runtime. Throws an `InputError` that names a plugin which cannot be loaded. */
 export async function openHost(settings: Settings, options: HostOptions = {}): Promise<Host> {
-  const { inProcess = false, threads = availableParallelism(), store } = options;
-  const intelligence = options.intelligence ?? store?.intelligence ?? builtInIntelligence();
+  const { inProcess = false, threads = scanJobs(settings), store } = options;
+  const given = options.intelligence ?? store?.intelligence;
+  const intelligence = given ?? builtInIntelligence();
   const extended = addsPlugins(settings.plugins);
   const restoreConsole = extended ? divertConsole() : undefined;
   const plugins = await loadPlugins(settings.plugins)
@@ -73,7 +73,7 @@ export async function openHost(settings: Settings, options: HostOptions = {}): P
   };
   const factory = new LayerFactory(context);
   const thisThread = new ThreadRunner(factory, settings.scan.layer_timeout);
-  const pool = inProcess && !extended ? undefined : new WorkerPool(settings, threads, intelligence, logger);
+  const pool = inProcess && !extended ? undefined : new WorkerPool(settings, threads, given, logger);
 
   const registry = new PluginRegistry(plugins, factory, settings.scan.layer_timeout, logger);
   services

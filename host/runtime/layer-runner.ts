@@ -1,6 +1,6 @@
 import { riskScore } from '../../core/findings/score.js';
 import { SkillDocument } from '../../core/text/document.js';
-import type { DetectionLayer, RescanInput, Skill } from '../contracts/index.js';
+import type { DetectionLayer, IntelRevision, RescanInput, Skill } from '../contracts/index.js';
 import { causeOf, withinTime } from './failure.js';
 import type { LayerFactory, LayerSpec } from './layer-factory.js';
 import { type Detections, type LayerResult, layerResult, mergeDetections, withoutReport } from './layer-result.js';
@@ -11,6 +11,8 @@ export interface Stage {
   readonly layers: readonly LayerSpec[];
   /** What the layers before these found. */
   readonly earlier: Detections;
+  /** Of the intelligence when the scan began. It saves a worker the question. */
+  readonly revision?: IntelRevision;
 }
 
 export interface LayerRunner {
@@ -24,6 +26,7 @@ export type Supervisor = (id: string, turn: () => Promise<LayerResult>) => Promi
 /** Runs layers on the thread that calls it. */
 export class ThreadRunner implements LayerRunner {
   private readonly documents = new WeakMap<Skill, readonly SkillDocument[]>();
+  private readonly idleResults = new Map<string, Promise<LayerResult | undefined>>();
 
   constructor(
     private readonly factory: LayerFactory,
@@ -42,6 +45,18 @@ export class ThreadRunner implements LayerRunner {
 
   rescan(spec: LayerSpec, input: RescanInput): Promise<LayerResult> {
     return this.ask(spec, (layer) => (layer.rescan ? layer.rescan(input) : { skipped: 'it has no rescan method' }));
+  }
+
+  /** What the layer answers for every skill, if it says that it is idle. One that cannot be built fails in its turn. */
+  idleResult(spec: LayerSpec): Promise<LayerResult | undefined> {
+    const result =
+      this.idleResults.get(spec.id) ??
+      withinTime(this.timeLimit, () => this.factory.get(spec)).then(
+        (built) => (built.layer.idle ? layerResult(spec.id, built, { skipped: built.layer.idle }) : undefined),
+        () => undefined,
+      );
+    this.idleResults.set(spec.id, result);
+    return result;
   }
 
   private async runLayer(spec: LayerSpec, skill: Skill, known: Detections): Promise<LayerResult> {

@@ -1,5 +1,5 @@
 import type { Settings } from '../../config/schema.js';
-import type { Skill } from '../contracts/index.js';
+import type { IntelRevision, Skill } from '../contracts/index.js';
 import { inject, injectable } from './injection.js';
 import type { LayerSpec } from './layer-factory.js';
 import { type LayerSelection, type PlannedLayer, planLayers } from './layer-plan.js';
@@ -9,9 +9,9 @@ import { PluginRegistry } from './plugin-registry.js';
 import { OFFLINE_RUNNER, SETTINGS } from './tokens.js';
 
 /** Neighbours that run in the same place share a stage, so the skill is copied and decoded once for them. */
-function stagesOf(plan: readonly PlannedLayer[]): { network: boolean; layers: LayerSpec[] }[] {
+function stagesOf(specs: readonly LayerSpec[]): { network: boolean; layers: LayerSpec[] }[] {
   const stages: ReturnType<typeof stagesOf> = [];
-  for (const spec of plan.flatMap((planned) => ('spec' in planned ? [planned.spec] : []))) {
+  for (const spec of specs) {
     const last = stages.at(-1);
     if (last?.network === spec.network) last.layers.push(spec);
     else stages.push({ network: spec.network, layers: [spec] });
@@ -23,7 +23,7 @@ function stagesOf(plan: readonly PlannedLayer[]): { network: boolean; layers: La
 export class Pipeline {
   constructor(
     @inject(PluginRegistry) private readonly registry: PluginRegistry,
-    @inject(ThreadRunner) private readonly networkRunner: LayerRunner,
+    @inject(ThreadRunner) private readonly networkRunner: ThreadRunner,
     @inject(OFFLINE_RUNNER) private readonly offlineRunner: LayerRunner,
     @inject(SETTINGS) private readonly settings: Settings,
   ) {}
@@ -34,12 +34,19 @@ export class Pipeline {
   }
 
   /** One result for every known layer, in order, whether it ran or not. */
-  async run(skill: Skill, selection: LayerSelection): Promise<LayerResult[]> {
+  async run(skill: Skill, selection: LayerSelection, revision?: IntelRevision): Promise<LayerResult[]> {
     const plan = this.plan(selection);
     const results: LayerResult[] = [];
-    for (const { network, layers } of stagesOf(plan)) {
+    const active: LayerSpec[] = [];
+    for (const spec of plan.flatMap((planned) => ('spec' in planned ? [planned.spec] : []))) {
+      // Given its turn, an idle network layer would part the layers around it into two stages.
+      const idle = spec.network && (await this.networkRunner.idleResult(spec));
+      if (idle) results.push(idle);
+      else active.push(spec);
+    }
+    for (const { network, layers } of stagesOf(active)) {
       const runner = network ? this.networkRunner : this.offlineRunner;
-      results.push(...(await runner.run({ skill, layers, earlier: mergeDetections(results) })));
+      results.push(...(await runner.run({ skill, layers, earlier: mergeDetections(results), revision })));
     }
     return plan.flatMap((planned) =>
       'skipped' in planned

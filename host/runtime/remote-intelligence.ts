@@ -1,5 +1,5 @@
 import type { MessagePort } from 'node:worker_threads';
-import type { Intelligence } from '../contracts/index.js';
+import type { Intelligence, IntelRevision } from '../contracts/index.js';
 import { causeOf } from './failure.js';
 import type { IntelAnswer, IntelQuestion } from './worker-protocol.js';
 
@@ -23,20 +23,23 @@ type Answer<Method extends keyof Intelligence> = Awaited<ReturnType<Intelligence
 export class RemoteIntelligence implements Intelligence {
   private readonly waiting = new Map<number, (answer: IntelAnswer) => void>();
   private port: MessagePort | undefined;
+  private known: IntelRevision | undefined;
   private tickets = 0;
 
-  readonly revision = () => this.ask('revision');
+  readonly revision = async () => this.known ?? this.ask('revision');
   readonly patterns = () => this.ask('patterns');
-  readonly lookup = (keys: readonly string[]) => this.ask('lookup', keys);
+  readonly lookup = async (keys: readonly string[]) => (keys.length === 0 ? [] : this.ask('lookup', keys));
   readonly publishers = (handles: readonly string[]) => this.ask('publishers', handles);
 
-  connect(port: MessagePort): void {
+  connect(port: MessagePort, revision: IntelRevision | undefined): void {
+    this.known = revision;
     this.port = port.on('message', (answer: IntelAnswer) => this.waiting.get(answer.ticket)?.(answer));
   }
 
   /** A layer may have kept an open question for later scans, so each is refused and none is left to hang. */
   disconnect(): void {
     this.port = undefined;
+    this.known = undefined;
     for (const [ticket, settle] of this.waiting) settle({ ticket, error: 'the scan ended before the answer came' });
   }
 

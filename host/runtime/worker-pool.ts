@@ -19,16 +19,18 @@ export class WorkerPool implements LayerRunner {
   constructor(
     private readonly settings: Settings,
     private readonly threads: number,
-    private readonly intelligence: Intelligence,
+    /** Undefined for the built-in intelligence, of which each worker has its own. */
+    private readonly intelligence: Intelligence | undefined,
     private readonly logger: Logger,
   ) {}
 
-  async run({ skill, layers, earlier }: Stage): Promise<LayerResult[]> {
+  async run(stage: Stage): Promise<LayerResult[]> {
+    const { layers, earlier } = stage;
     const results: LayerResult[] = [];
     // When a layer takes its worker down, the layers after it go on in another.
     while (results.length < layers.length) {
       const known = results.length === 0 ? earlier : mergeDetections([earlier, ...results]);
-      results.push(...(await this.attempt({ skill, layers: layers.slice(results.length), earlier: known })));
+      results.push(...(await this.attempt({ ...stage, layers: layers.slice(results.length), earlier: known })));
     }
     return results;
   }
@@ -51,7 +53,8 @@ export class WorkerPool implements LayerRunner {
     let timer: NodeJS.Timeout | undefined;
 
     const receive = (message: WorkerMessage) => {
-      if (message.type === 'question') return void answerQuestion(this.intelligence, message, port);
+      if (message.type === 'question')
+        return void (this.intelligence && answerQuestion(this.intelligence, message, port));
       clearTimeout(timer);
       if (message.type === 'finished') results.push(message.result);
       else timer = setTimeout(expire, this.settings.scan.layer_timeout * 1000 + GRACE_MS, results.length);
@@ -99,7 +102,11 @@ export class WorkerPool implements LayerRunner {
       // A worker runs the build, whatever conditions and loaders this process was started with.
       filename: resolve('svc-scanner/worker', import.meta.url),
       execArgv: [],
-      workerData: { log, timeLimit: scan.layer_timeout } satisfies WorkerSetup,
+      workerData: {
+        log,
+        timeLimit: scan.layer_timeout,
+        builtIn: this.intelligence === undefined,
+      } satisfies WorkerSetup,
       resourceLimits: { maxOldGenerationSizeMb: scan.worker_memory },
       minThreads: 1,
       maxThreads: this.threads,

@@ -8,6 +8,8 @@ import type { Stage } from './layer-runner.js';
 export interface WorkerSetup {
   readonly log: Settings['log'];
   readonly timeLimit: number;
+  /** The intelligence is the built-in one, so the worker need not ask the main thread. */
+  readonly builtIn: boolean;
 }
 
 /** Each result goes over the port as soon as it is known, so a later layer's crash cannot take it along. */

@@ -1,5 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { workerData } from 'node:worker_threads';
+import { builtInIntelligence } from '../../core/intel/built-in.js';
 import { causeOf } from './failure.js';
 import { LayerFactory } from './layer-factory.js';
 import { type LayerResult, withoutReport } from './layer-result.js';
@@ -9,14 +10,14 @@ import { MemoryCache } from './plugin-cache.js';
 import { RemoteIntelligence } from './remote-intelligence.js';
 import type { WorkerMessage, WorkerSetup, WorkerTask } from './worker-protocol.js';
 
-const { log, timeLimit }: WorkerSetup = workerData;
+const { log, timeLimit, builtIn }: WorkerSetup = workerData;
 const logger = createLogger(log);
-const intelligence = new RemoteIntelligence();
+const remote = new RemoteIntelligence();
 /** Whatever runs here also runs offline. */
 const refuse = () => Promise.reject(new Error('A layer that uses the network must declare network: true'));
 const factory = new LayerFactory({
   logger,
-  intelligence,
+  intelligence: builtIn ? builtInIntelligence() : remote,
   http: { request: refuse },
   cache: new MemoryCache(),
   scanText: refuse,
@@ -49,10 +50,10 @@ export default async function runStage({ stage, port }: WorkerTask): Promise<voi
     tell({ type: 'finished', result });
     return result;
   });
-  intelligence.connect(port);
+  remote.connect(port, stage.revision);
   try {
     await runner.run(stage);
   } finally {
-    intelligence.disconnect();
+    remote.disconnect();
   }
 }

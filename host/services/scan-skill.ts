@@ -45,7 +45,7 @@ export class ScanSkill {
     const started = performance.now();
     // Read first: a write during the scan then leaves the verdict marked as older, never as newer.
     const intelligence = await this.intelligence.revision();
-    const results = await this.pipeline.run(skill, options);
+    const results = await this.pipeline.run(skill, options, intelligence);
 
     const { findings, indicators, capabilities } = mergeDetections(results);
     const coverage = coverageOf(skill, results);

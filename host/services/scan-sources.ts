@@ -1,10 +1,12 @@
-import { availableParallelism } from 'node:os';
+import { type Settings, scanJobs } from '../../config/schema.js';
 import type { Scan } from '../../core/findings/scan.js';
 import { InputError } from '../../core/input-error.js';
 import type { SkillSource } from '../../core/skill/discover.js';
 import type { Skill } from '../../core/skill/skill.js';
 import { inject, injectable } from '../runtime/injection.js';
 import { Pipeline } from '../runtime/pipeline.js';
+import { SETTINGS } from '../runtime/tokens.js';
+import { inOrder } from './in-order.js';
 import { type ScanOptions, ScanSkill } from './scan-skill.js';
 
 export interface Scanned {
@@ -14,8 +16,12 @@ export interface Scanned {
 
 export type Outcome = Scanned | { readonly failure: string };
 
-/** Enough to keep every thread busy while the next skills are read, and few enough to bound memory. */
-const WINDOW = Math.min(2 * availableParallelism(), 16);
+type Sources = Iterable<SkillSource> | AsyncIterable<SkillSource>;
+
+/** Skills that are read and wait for a thread. They hold their files, so they are few. */
+const MOST_WAITING = 8;
+/** How far the other threads may get past a slow skill. A finished scan holds no files. */
+const MOST_AHEAD = 1000;
 
 /** Scans any number of skills, a few at a time. */
 @injectable()
@@ -23,26 +29,21 @@ export class ScanSources {
   constructor(
     @inject(ScanSkill) private readonly scanSkill: ScanSkill,
     @inject(Pipeline) private readonly pipeline: Pipeline,
+    @inject(SETTINGS) private readonly settings: Settings,
   ) {}
 
   /** One outcome for each source, in their order. A source that fails does not stop the others. */
-  async *run(
-    sources: Iterable<SkillSource> | AsyncIterable<SkillSource>,
-    options: ScanOptions,
-  ): AsyncGenerator<Outcome> {
+  async *run(sources: Sources, options: ScanOptions): AsyncGenerator<Outcome> {
+    for await (const outcomes of this.inRuns(sources, options)) yield* outcomes;
+  }
+
+  /** The same outcomes, as many at a time as are ready. */
+  inRuns(sources: Sources, options: ScanOptions): AsyncGenerator<Outcome[]> {
     // A bad choice of layers is one fault of the run, not one for each skill.
     this.pipeline.plan(options);
-    const inFlight: Promise<Outcome>[] = [];
-    try {
-      for await (const source of sources) {
-        inFlight.push(this.scan(source, options));
-        if (inFlight.length === WINDOW) yield* inFlight.splice(0, 1);
-      }
-      yield* inFlight;
-    } finally {
-      // A caller that stops early closes the host next, which must not cut a scan short.
-      await Promise.all(inFlight);
-    }
+    const jobs = scanJobs(this.settings);
+    const pace = { atOnce: jobs + Math.min(jobs, MOST_WAITING), ahead: MOST_AHEAD };
+    return inOrder(sources, (source) => this.scan(source, options), pace);
   }
 
   private async scan(source: SkillSource, options: ScanOptions): Promise<Outcome> {

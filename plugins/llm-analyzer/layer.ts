@@ -18,17 +18,19 @@ const tokensOf = ({ inputTokens, outputTokens }: Usage) => `${inputTokens} input
 export class LlmAnalyzerLayer implements DetectionLayer {
   readonly rules = [MODEL_RULE];
   readonly revision = INSTRUCTIONS;
+  readonly idle: string | undefined;
   private readonly options: LlmOptions;
   private readonly model: Model;
 
   constructor({ options, http, cache }: PluginContext<LlmOptions>) {
     this.options = withProviderDefaults(options);
+    this.idle = this.options.api_key.trim() === '' ? 'no key is set (SVC_LLM_API_KEY)' : undefined;
     this.model = new Model(this.options, http, cache);
   }
 
   async scan(input: LayerInput): Promise<LayerOutput> {
-    const { api_key, skip_below_risk, part_size, max_parts, model } = this.options;
-    if (api_key.trim() === '') return { skipped: 'no key is set (SVC_LLM_API_KEY)' };
+    const { skip_below_risk, part_size, max_parts, model } = this.options;
+    if (this.idle) return { skipped: this.idle };
     if (input.score < skip_below_risk) {
       return { skipped: `the risk score so far is below ${skip_below_risk} (SVC_LLM_SKIP_BELOW_RISK)` };
     }

@@ -1,9 +1,11 @@
 import { Option } from 'clipanion';
-import type { FailOn, Settings } from '../../../config/schema.js';
+import type { FailOn, PartialSettings, Settings } from '../../../config/schema.js';
 import type { Verdict } from '../../../core/findings/verdict.js';
+import { InputError } from '../../../core/input-error.js';
 import type { Discovery, SkillSource } from '../../../core/skill/discover.js';
 import type { Host } from '../../runtime/host.js';
 import type { Sweep } from '../../services/crawl/sweep-registry.js';
+import type { Outcome } from '../../services/scan-sources.js';
 import { ExitStatus } from '../exit-status.js';
 import { Output } from '../output.js';
 import { ProgressBar } from '../progress-bar.js';
@@ -32,6 +34,13 @@ export interface Batch extends Omit<Discovery, 'sources'>, Partial<Pick<Sweep, '
 /** Scans, stores and prints a batch of skills, wherever they come from. */
 export abstract class ReportingCommand extends ScanningCommand {
   format = Option.String('--format', 'text', { description: 'text (default), json, jsonl or sarif' });
+  jobs = Option.String('--jobs', { description: 'Scan on this many threads (default: one on each core)' });
+
+  protected override scanSettings(targets: readonly string[], flags?: PartialSettings): Promise<Settings> {
+    if (this.jobs === undefined) return super.scanSettings(targets, flags);
+    if (!/^\d+$/.test(this.jobs)) throw new InputError('invalid', `--jobs takes a whole number; not "${this.jobs}"`);
+    return super.scanSettings(targets, { ...flags, scan: { jobs: Number(this.jobs) } });
+  }
 
   protected destination(inputs: readonly string[]): Destination {
     return { format: choice('--format', this.format, FORMATS), output: new Output(this.outputFile, inputs) };
@@ -52,23 +61,29 @@ export abstract class ReportingCommand extends ScanningCommand {
     };
     for (const error of batch.errors) fail(error.message);
 
+    const show = async (outcome: Outcome) => {
+      if ('failure' in outcome) {
+        warn(outcome.failure);
+        fail(outcome.failure);
+      } else {
+        status.add(outcome.scan);
+        this.warnIfUnexamined(outcome.scan);
+        const text = printer.add(outcome);
+        if (text !== '' && output.terminal) progress.erase();
+        await output.write(text);
+        if (!output.closed) batch.done?.(outcome.scan);
+      }
+      progress.advance(status.reached);
+    };
+
     progress.draw();
     try {
-      for await (const outcome of host.resolve(ScanSources).run(batch.sources, this.scanOptions())) {
-        if ('failure' in outcome) {
-          warn(outcome.failure);
-          fail(outcome.failure);
-        } else {
-          await recordScans.run([outcome.scan]);
-          status.add(outcome.scan);
-          this.warnIfUnexamined(outcome.scan);
-          const text = printer.add(outcome);
-          if (text !== '' && output.terminal) progress.erase();
-          await output.write(text);
-          if (!output.closed) batch.done?.(outcome.scan);
-        }
+      for await (const outcomes of host.resolve(ScanSources).inRuns(batch.sources, this.scanOptions())) {
+        // One commit for all that are ready, so a slow disk makes the commits larger and not the run longer.
+        const scans = outcomes.flatMap((outcome) => ('scan' in outcome ? outcome.scan : []));
+        if (scans.length > 0) await recordScans.run(scans);
+        for (const outcome of outcomes) if (!output.closed) await show(outcome);
         if (output.closed) break;
-        progress.advance(status.reached);
       }
     } finally {
       progress.erase();

@@ -26,7 +26,10 @@ export abstract class ScanningCommand extends SvcCommand {
 
   protected scanSettings(targets: readonly string[], flags?: PartialSettings): Promise<Settings> {
     const failOn = this.failOn === undefined ? undefined : choice('--fail-on', this.failOn, FAIL_ON);
-    return this.loadSettings(targets, { ...flags, scan: { fail_on: failOn, offline: this.offline || undefined } });
+    return this.loadSettings(targets, {
+      ...flags,
+      scan: { ...flags?.scan, fail_on: failOn, offline: this.offline || undefined },
+    });
   }
 
   protected scanOptions(): ScanOptions {

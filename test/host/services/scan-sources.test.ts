@@ -7,7 +7,7 @@ const NAMES = Array.from({ length: 60 }, (_, n) => `s${n}`);
 
 /** The outcomes for 60 skills, each of which first goes through `beforeLoad`. */
 async function outcomes(beforeLoad) {
-  const host = await hostWith({}, { inProcess: true });
+  const host = await hostWith({ scan: { jobs: 2 } }, { inProcess: true });
   const sources = NAMES.map((target, n) => ({ target, load: () => beforeLoad(n).then(() => skillNamed(target)) }));
   return host.resolve(ScanSources).run(sources, { layers: ['threat_intel'] });
 }
@@ -19,9 +19,9 @@ it('yields in order whichever finishes first, and an unforeseen error costs one 
   expect(seen).toEqual(NAMES.with(1, expect.stringMatching(/^s1: .*boom/)));
 });
 
-it('reads only a few skills ahead of its caller', async () => {
+it('stops reading skills when its caller stops', async () => {
   let started = 0;
-  const run = await outcomes(async () => started++);
+  const run = await outcomes((n) => sleep(n === 0 ? 0 : 200, started++));
   await run.next();
   await run.return(undefined);
   expect(started).toBeGreaterThan(1);
