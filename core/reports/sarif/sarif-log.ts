@@ -44,6 +44,7 @@ function descriptorOf(rule: Omit<Rule, 'id'>, id: string, severity: Severity): R
 /** One SARIF 2.1.0 run over any number of scans. */
 export class SarifLog {
   private readonly results: { readonly weight: number; readonly result: Result }[] = [];
+  private dropped = 0;
   private readonly notifications: Notification[] = [];
   /** The most severe finding of each rule. GitHub ranks an alert by its rule's severity alone. */
   private readonly worst = new Map<string, Finding>();
@@ -60,6 +61,7 @@ export class SarifLog {
       }
       this.results.push({ weight: weightOf(finding), result: this.resultOf(finding, scan, place) });
     }
+    if (this.results.length > 2 * MOST_RESULTS) this.keepStrongest();
     if (!scan.coverage.complete) this.notifyIncomplete(scan);
     return this;
   }
@@ -71,8 +73,9 @@ export class SarifLog {
   }
 
   toJSON(): Log {
-    const results = this.results.toSorted((a, b) => b.weight - a.weight).map(({ result }) => result);
-    const dropped = results.splice(MOST_RESULTS).length;
+    this.keepStrongest();
+    const { dropped } = this;
+    const results = this.results.map(({ result }) => result);
     const notifications = [...this.notifications];
     if (dropped > 0) {
       const text = `The ${dropped} weakest findings are left out, because GitHub takes ${MOST_RESULTS} at most.`;
@@ -93,6 +96,10 @@ export class SarifLog {
         },
       ],
     };
+  }
+
+  private keepStrongest(): void {
+    this.dropped += this.results.sort((a, b) => b.weight - a.weight).splice(MOST_RESULTS).length;
   }
 
   private resultOf(finding: Finding, scan: Scan, place: SkillPlace): Result {

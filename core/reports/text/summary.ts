@@ -6,6 +6,8 @@ import { describeReading } from './scan-report.js';
 import { counted, numeral, verdictLabel } from './wording.js';
 
 interface Row {
+  /** Among the scans. Equal scores stay in this order. */
+  readonly position: number;
   readonly target: string;
   readonly verdict: Verdict;
   readonly score: number;
@@ -20,24 +22,32 @@ const MOST_UNFETCHED = 5;
 const VERDICT_COLUMNS = 'SUSPICIOUS'.length;
 const UNDER_TARGET = ' '.repeat(VERDICT_COLUMNS + 8);
 
+const worstFirst = (a: Row, b: Row) => b.score - a.score || a.position - b.position;
+
 /** Whether a skill among many deserves a person's attention. */
 export function isFlagged(scan: Scan, flagFrom: Verdict): boolean {
   return reaches(scan.verdict, flagFrom) || !scan.coverage.complete;
 }
 
-/** The end of a report on many skills. It keeps one short row of each scan. */
+/** The end of a report on many skills. It keeps the rows that it will print, and counts the rest. */
 export class Summary {
-  private readonly rows: Row[] = [];
+  private readonly flaggedRows: Row[] = [];
+  private readonly unflaggedRows: Row[] = [];
   private readonly failures: string[] = [];
   private readonly layers = new Map<string, LayerCoverage>();
   private readonly unfetched: string[] = [];
+  private readonly verdicts = new Map<Verdict, number>();
+  private scans = 0;
   private files = 0;
+  private unflagged = 0;
+  private withLinkNotes = 0;
 
   constructor(private readonly flagFrom: Verdict) {}
 
   add(scan: Scan): void {
     const { complete, files, layers } = scan.coverage;
-    this.rows.push({
+    this.keep({
+      position: this.scans,
       target: scan.target,
       verdict: scan.verdict,
       score: scan.risk_score,
@@ -45,9 +55,16 @@ export class Summary {
       flagged: isFlagged(scan, this.flagFrom),
       strongest: scan.verdict === 'CLEAN' ? undefined : scan.findings[0]?.title,
     });
+    this.verdicts.set(scan.verdict, (this.verdicts.get(scan.verdict) ?? 0) + 1);
+    this.scans += 1;
     this.files += files;
     for (const layer of layers) {
-      if (layer.id === 'url_crawler' && layer.status === 'ran' && layer.reason)
+      if (
+        layer.id === 'url_crawler' &&
+        layer.status === 'ran' &&
+        layer.reason &&
+        ++this.withLinkNotes <= MOST_UNFETCHED
+      )
         this.unfetched.push(`${scan.target}: ${layer.reason}`);
       if (layer.status === 'ran') this.layers.set(layer.id, { ...layer, reason: null });
       else if (layer.status === 'skipped' && !this.layers.has(layer.id)) this.layers.set(layer.id, layer);
@@ -69,10 +86,16 @@ export class Summary {
     return page.toString();
   }
 
+  private keep(row: Row): void {
+    if (row.flagged) return void this.flaggedRows.push(row);
+    this.unflagged += 1;
+    this.unflaggedRows.push(row);
+    this.unflaggedRows.sort(worstFirst).splice(MOST_UNFLAGGED);
+  }
+
   private writeRows(page: Page): void {
-    let unflagged = 0;
-    for (const row of this.rows.toSorted((a, b) => b.score - a.score)) {
-      if (!row.flagged && ++unflagged > MOST_UNFLAGGED) continue;
+    const { unflagged } = this;
+    for (const row of [...this.flaggedRows, ...this.unflaggedRows].sort(worstFirst)) {
       const verdict = verdictLabel(row.verdict, row.verdict.padEnd(VERDICT_COLUMNS));
       const incomplete = row.complete ? '' : styled('yellow', '  (incomplete)');
       page.line('  ', verdict, ` ${String(row.score).padStart(3)}  `, row.target, incomplete);
@@ -81,29 +104,29 @@ export class Summary {
     if (unflagged > MOST_UNFLAGGED) {
       page.paragraph(['  '], `and ${numeral(unflagged - MOST_UNFLAGGED)} more not flagged; --format json lists them`);
     }
-    if (this.rows.some((row) => !row.flagged && row.strongest)) {
+    if (this.unflaggedRows.some((row) => row.strongest)) {
       page.gap().paragraph([], 'To see the findings of a CAUTION skill, scan it alone.');
     }
   }
 
   private writeUnfetched(page: Page): void {
     if (this.unfetched.length > 0) page.heading('Links');
-    for (const note of this.unfetched.slice(0, MOST_UNFETCHED)) page.paragraph(['  - '], note);
-    const others = this.unfetched.length - MOST_UNFETCHED;
+    for (const note of this.unfetched) page.paragraph(['  - '], note);
+    const others = this.withLinkNotes - MOST_UNFETCHED;
     if (others > 0) page.paragraph(['  - '], `${counted(others, 'more skill')}; --format json lists them`);
   }
 
   private writeTotals(page: Page): void {
     const totals = VERDICTS.flatMap((verdict, index) => {
-      const count = this.rows.filter((row) => row.verdict === verdict).length;
+      const count = this.verdicts.get(verdict) ?? 0;
       const text = `${numeral(count)} ${verdict.toLowerCase()}`;
       return [index === 0 ? '' : ', ', count === 0 ? text : verdictLabel(verdict, text)];
     });
-    const incomplete = this.rows.filter((row) => !row.complete).length;
+    const incomplete = this.flaggedRows.filter((row) => !row.complete).length;
     page
       .gap()
       .line(
-        styled('bold', `${counted(this.rows.length, 'skill')}: `),
+        styled('bold', `${counted(this.scans, 'skill')}: `),
         ...totals,
         incomplete > 0 ? `; ${numeral(incomplete)} incomplete` : '',
         this.failures.length > 0 ? `; ${numeral(this.failures.length)} more not scanned` : '',

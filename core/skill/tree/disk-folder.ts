@@ -12,22 +12,28 @@ export function realPath(path: string | Buffer): Buffer {
 
 /** Paths are bytes, because a name need not be UTF-8. Calls are synchronous, which is far faster for small files. */
 export function diskFolder(real: Buffer): Folder {
-  return {
-    id: real.toString('latin1'),
-    list: () =>
-      fs.readdirSync(real, { withFileTypes: true, encoding: 'buffer' }).map((entry): Child => {
-        const name = entry.name.toString();
-        const location = Buffer.concat([real, SEPARATOR, entry.name]);
-        if (entry.isDirectory()) return { kind: 'folder', name, folder: diskFolder(location) };
-        const member = (path: string) => diskMember(location, path);
-        return {
-          kind: 'member',
-          name,
-          member,
-          linked: entry.isSymbolicLink() ? () => linkedFolder(location) : undefined,
-        };
-      }),
-  };
+  return new DiskFolder(real.toString('latin1'));
+}
+
+/** One is kept for each skill found, so it holds only its path, and as text: a small buffer pins its whole pool. */
+class DiskFolder implements Folder {
+  constructor(readonly id: string) {}
+
+  list(): Child[] {
+    const real = Buffer.from(this.id, 'latin1');
+    return fs.readdirSync(real, { withFileTypes: true, encoding: 'buffer' }).map((entry): Child => {
+      const name = entry.name.toString();
+      const location = Buffer.concat([real, SEPARATOR, entry.name]);
+      if (entry.isDirectory()) return { kind: 'folder', name, folder: diskFolder(location) };
+      const member = (path: string) => diskMember(location, path);
+      return {
+        kind: 'member',
+        name,
+        member,
+        linked: entry.isSymbolicLink() ? () => linkedFolder(location) : undefined,
+      };
+    });
+  }
 }
 
 export function homeOf(folder: Folder): string {
