@@ -35,7 +35,7 @@ interface Declaration<Query, Body> {
   /** The media types of a body that is not JSON. */
   readonly upload?: readonly string[];
   /** 200 unless given. */
-  readonly status?: 201 | 204;
+  readonly status?: 201 | 202 | 204;
   readonly response?: Schema;
   /** Of a response that is not `application/json`. */
   readonly mediaType?: string;

@@ -1,0 +1,111 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { openSync, readdirSync, readFileSync } from 'node:fs';
+import { Agent, request } from 'node:http';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isolated, MAIN } from './command.mjs';
+import { duration, percentile } from './figures.mjs';
+
+const CLIENTS = 32;
+const WARM_UP_SECONDS = 5;
+const SECONDS = 15;
+const HEALTH_PAUSE_MS = 20;
+const KEY = 'benchmark-key';
+/** The skill files around the median size. What one costs depends on its words, so one alone would be luck. */
+const NEAR_MEDIAN = 11;
+
+function medianSkills(corpus) {
+  const texts = readdirSync(corpus, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile() && entry.name === 'SKILL.md')
+    .map((entry) => readFileSync(join(entry.parentPath, entry.name), 'utf8'))
+    .sort((a, b) => Buffer.byteLength(a) - Buffer.byteLength(b));
+  if (texts.length === 0) throw new Error(`${corpus} holds no SKILL.md`);
+  return texts.splice(Math.max(0, (texts.length - NEAR_MEDIAN) >> 1), NEAR_MEDIAN);
+}
+
+async function withServer(scratch, use) {
+  const { cwd, env } = isolated(scratch);
+  const log = join(scratch, 'server.log');
+  const server = spawn(process.execPath, [MAIN, 'serve', '--port', '0'], {
+    cwd,
+    env: { ...env, SVC_OFFLINE: '1', SVC_RATE_LIMIT_RPM: '0', SVC_API_KEYS: KEY },
+    stdio: ['ignore', 'ignore', openSync(log, 'w')],
+  });
+  const ended = once(server, 'exit');
+  try {
+    for (let tries = 0; tries < 300 && server.exitCode === null; tries++) {
+      const [url] = /http:\/\/127\.0\.0\.1:\d+/.exec(readFileSync(log, 'utf8')) ?? [];
+      if (url) return await use(`${url}/api/v1`);
+      await sleep(100);
+    }
+    throw new Error(`The server did not start: ${readFileSync(log, 'utf8')}`);
+  } finally {
+    server.kill();
+    await ended;
+  }
+}
+
+const agent = new Agent({ keepAlive: true });
+
+async function send(url, body) {
+  const started = performance.now();
+  const outgoing = request(url, { method: body ? 'POST' : 'GET', agent, headers: { 'X-API-Key': KEY } });
+  const [response] = await once(outgoing.end(body), 'response');
+  const chunks = await response.toArray();
+  return { ms: performance.now() - started, ok: response.statusCode === 200, json: JSON.parse(Buffer.concat(chunks)) };
+}
+
+/** Each client takes its next turn when the last is answered. */
+async function repeat(seconds, clients, turn) {
+  const started = performance.now();
+  const results = [];
+  const client = async () => {
+    while (performance.now() - started < seconds * 1000) results.push(await turn());
+  };
+  await Promise.all(Array.from({ length: clients }, client));
+  return { results, perSecond: results.length / ((performance.now() - started) / 1000) };
+}
+
+async function load(api, skills) {
+  let sent = 0;
+  const scan = async () => {
+    const content = `${skills[++sent % skills.length]}\nRevision ${sent}.\n`;
+    const { ok, json } = await send(`${api}/scan`, JSON.stringify({ content }));
+    return ok && json.coverage.complete;
+  };
+  const health = async () => {
+    await sleep(HEALTH_PAUSE_MS);
+    const { ok, ms } = await send(`${api}/health`);
+    return ok ? ms : Infinity;
+  };
+  const idle = await repeat(2, 1, health);
+  await repeat(WARM_UP_SECONDS, CLIENTS, scan);
+  const alone = await repeat(2, 1, scan);
+  const [scans, busy] = await Promise.all([repeat(SECONDS, CLIENTS, scan), repeat(SECONDS, 1, health)]);
+  const unstored = sent - (await send(`${api}/analytics/overview`)).json.total_scans;
+  return { idle, alone, scans, busy, unstored };
+}
+
+export async function measure({ corpus, scratch }) {
+  const skills = medianSkills(corpus);
+  const { idle, alone, scans, busy, unstored } = await withServer(scratch, (api) => load(api, skills));
+  const errors = scans.results.filter((ok) => !ok).length;
+  const p99 = percentile(busy.results, 99);
+  return [
+    {
+      what: `\`POST /scan\` of ${Buffer.byteLength(skills[skills.length >> 1])} bytes, ${CLIENTS} clients`,
+      figure: `${Math.floor(scans.perSecond)} a second, ${errors} errors, ${unstored} not stored`,
+      baseline: `one client: ${Math.floor(alone.perSecond)} a second`,
+      target: 'at least 200 a second, no errors',
+      met: scans.perSecond >= 200 && errors === 0 && unstored === 0,
+    },
+    {
+      what: '`GET /health` meanwhile, p99',
+      figure: duration(p99),
+      baseline: `idle: ${duration(percentile(idle.results, 99))}`,
+      target: 'under 100 ms',
+      met: p99 < 100,
+    },
+  ];
+}

@@ -1,0 +1,66 @@
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ROOT, timedScan } from './command.mjs';
+import { median, ratioRow } from './figures.mjs';
+
+const EXAMPLES = join(ROOT, 'examples/skills/honest');
+const TEXTS = readdirSync(EXAMPLES).map((name) => readFileSync(join(EXAMPLES, name, 'SKILL.md'), 'utf8'));
+const SKILLS = 1000;
+const FILE_SIZE = 300_000;
+const RUNS = 3;
+/** Heaps go on growing for a while before they settle, so flat is not equal. */
+const MOST_GROWTH = 1.25;
+
+/** No line comes twice, so nothing that remembers a line is flattered. */
+const variant = (number) => TEXTS[number % TEXTS.length].replace(/(?<=[a-z][.:]?)$/gm, ` v${number}`);
+
+function writeSkills(folder, count) {
+  for (let number = 0; number < count; number++) {
+    mkdirSync(join(folder, `skill-${number}`), { recursive: true });
+    writeFileSync(join(folder, `skill-${number}`, 'SKILL.md'), variant(number));
+  }
+}
+
+function writeSkillWithFile(folder, size) {
+  let text = '';
+  for (let number = 0; text.length < size; number++) text += variant(number);
+  mkdirSync(folder);
+  writeFileSync(join(folder, 'SKILL.md'), variant(0));
+  writeFileSync(join(folder, 'reference.md'), text);
+}
+
+/** Scans what `write` makes at three sizes: next to nothing, `size`, and ten times that. */
+function atThreeSizes(scratch, write, least, size) {
+  return [least, size, 10 * size].map((amount) => {
+    const folder = join(scratch, `${write.name}-${amount}`);
+    write(folder, amount);
+    const runs = Array.from({ length: RUNS }, () => timedScan(folder, scratch));
+    if (!runs[0].scans.every(({ coverage }) => coverage.complete)) throw new Error(`${folder} was not read in full`);
+    return { ms: median(runs.map(({ ms }) => ms)), megabytes: median(runs.map(({ megabytes }) => megabytes)) };
+  });
+}
+
+/** Start-up does not grow, so with it even a quadratic scan could pass. */
+function timeRows(what, baseline, [least, once, tenfold]) {
+  return [
+    ratioRow(what, tenfold.ms, baseline, once.ms, 11),
+    ratioRow(`${what}, net of start-up`, tenfold.ms - least.ms, baseline, once.ms - least.ms, 11),
+  ];
+}
+
+export async function measure({ scratch }) {
+  const skills = atThreeSizes(scratch, writeSkills, TEXTS.length, SKILLS);
+  const file = atThreeSizes(scratch, writeSkillWithFile, 1, FILE_SIZE);
+  const [, few, many] = skills;
+  return [
+    ...timeRows(`${10 * SKILLS} skills`, `${SKILLS} skills`, skills),
+    {
+      what: `${10 * SKILLS} skills, peak memory`,
+      figure: `${Math.round(many.megabytes)} MB, ${(many.megabytes / few.megabytes).toFixed(2)} times`,
+      baseline: `${SKILLS} skills: ${Math.round(few.megabytes)} MB`,
+      target: `flat: at most ${MOST_GROWTH} times`,
+      met: many.megabytes <= MOST_GROWTH * few.megabytes,
+    },
+    ...timeRows(`A file of ${FILE_SIZE / 100} kB`, `${FILE_SIZE / 1000} kB`, file),
+  ];
+}
