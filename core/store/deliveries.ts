@@ -35,7 +35,7 @@ export interface DeliveryQueue {
 
 const byDueTime = (db: Knex, scope: DeliveryScope) => db('deliveries').where(scope).orderBy('due_at');
 
-/** `ScanRepository.save` adds them, in the transaction of their scans. */
+/** `ScanRepository.save` adds them, in the transaction of their scans. On PostgreSQL the queue does the claiming. */
 export class DeliveryRepository implements DeliveryQueue {
   constructor(private readonly database: Database) {}
 

@@ -10,10 +10,21 @@ import { up as cache } from './migrations/005-cache.js';
 import { up as signatureOrigins } from './migrations/006-signature-origins.js';
 import { up as postgres } from './migrations/007-postgres.js';
 import { up as largeLists } from './migrations/008-large-lists.js';
+import { up as scanJobs } from './migrations/009-scan-jobs.js';
 import { countOf } from './rows.js';
 
 /** A migration's number is its place here. One that has been released never changes. */
-const MIGRATIONS = [records, hourlyTotals, deliveries, schedules, cache, signatureOrigins, postgres, largeLists];
+const MIGRATIONS = [
+  records,
+  hourlyTotals,
+  deliveries,
+  schedules,
+  cache,
+  signatureOrigins,
+  postgres,
+  largeLists,
+  scanJobs,
+];
 
 /** How many migrations the database has had. It only reads, and throws for one that is not ours to change. */
 async function appliedCount(db: Knex, database: Database): Promise<number> {

@@ -6,6 +6,8 @@ import type { Database } from './database.js';
 import type { PendingDelivery } from './deliveries.js';
 import { GroupCommit } from './group-commit.js';
 import { reserveInsertionTimes } from './insertion-clock.js';
+import { queueDeliveries } from './queue/queued-deliveries.js';
+import { completeJob, type JobEnding } from './queue/scan-jobs.js';
 import { countOf, type Page, type Paging } from './rows.js';
 import {
   detailColumns,
@@ -27,6 +29,7 @@ export type { ScanFilter, ScanOrigin, ScanRow, StoredScan };
 interface Saving {
   readonly scans: readonly StoredScan[];
   readonly deliveries: readonly PendingDelivery[];
+  readonly job?: JobEnding;
 }
 
 const READ_AT_ONCE = 50;
@@ -50,27 +53,36 @@ export class ScanRepository {
 
   constructor(private readonly database: Database) {}
 
-  /** All of them or none. */
+  /** All of them or none. The scan of a job that has already ended is dropped, with its deliveries. */
   async save(
     scans: readonly (Scan & Partial<ScanOrigin>)[],
     origin: ScanOrigin,
     deliveries: readonly PendingDelivery[] = [],
+    job?: JobEnding,
   ): Promise<void> {
     if (scans.length === 0) return;
     // The skills of a batch each bring their own labels.
-    await this.savings.add({ scans: scans.map((scan) => ({ ...origin, ...scan })), deliveries });
+    await this.savings.add({ scans: scans.map((scan) => ({ ...origin, ...scan })), deliveries, job });
   }
 
-  private async insert(trx: Knex.Transaction, group: readonly Saving[]): Promise<void> {
+  private async insert(trx: Knex.Transaction, offered: readonly Saving[]): Promise<void> {
+    const group: Saving[] = [];
+    for (const saving of offered) {
+      const [scan] = saving.scans;
+      if (!saving.job || (scan && (await completeJob(trx, saving.job, scan)))) group.push(saving);
+    }
+    if (group.length === 0) return;
     const scans = group.flatMap((saving) => saving.scans);
     const first = await reserveInsertionTimes(trx, scans.length);
     const rows = {
       scans: scans.map((scan, index) => scanColumns(scan, scan, first + index)),
       scan_details: scans.map((scan, index) => detailColumns(scan, first + index)),
       scan_labels: scans.flatMap((scan, index) => labelRows(scan, first + index)),
-      deliveries: group.flatMap((saving) => saving.deliveries),
     };
     for (const [table, ofTable] of Object.entries(rows)) await this.database.insert(trx, table, ofTable);
+    const deliveries = group.flatMap((saving) => saving.deliveries);
+    if (this.database.engine === 'postgres') await queueDeliveries(trx, deliveries);
+    else await this.database.insert(trx, 'deliveries', deliveries);
     await addToTotals(this.database, trx, scans);
   }
 

@@ -17,6 +17,7 @@ import { JobRepository } from './jobs.js';
 import { KeyRepository } from './keys.js';
 import { migrate } from './migrate.js';
 import { isPostgresUrl } from './postgres-url.js';
+import { Queue } from './queue/queue.js';
 import { ScanRepository } from './scans.js';
 import { seed } from './seed.js';
 import { SignatureRepository } from './signatures.js';
@@ -25,6 +26,8 @@ import { StoreUnavailable } from './store-unavailable.js';
 export interface Store extends Pick<Database, 'engine' | 'name'> {
   readonly scans: ScanRepository;
   readonly deliveries: DeliveryRepository;
+  /** Only on PostgreSQL. */
+  readonly queue?: Queue;
   readonly keys: KeyRepository;
   readonly audit: AuditRepository;
   readonly intelligence: Intelligence;
@@ -73,6 +76,7 @@ export async function openStore(location: string): Promise<Store> {
     name: database.name,
     scans: new ScanRepository(database),
     deliveries: new DeliveryRepository(database),
+    queue: database.engine === 'postgres' ? new Queue(database, location) : undefined,
     keys: new KeyRepository(database),
     audit: new AuditRepository(database),
     intelligence: new StoredIntelligence(database),

@@ -1,11 +1,12 @@
 import type { Scan } from '../../core/findings/scan.js';
+import type { JobEnding } from '../../core/store/queue/scan-jobs.js';
 import type { ScanOrigin } from '../../core/store/scans.js';
 import type { Store } from '../../core/store/store.js';
 import { inject, injectable } from '../runtime/injection.js';
 import { STORE } from '../runtime/tokens.js';
 import { SendDeliveries } from './delivery/send-deliveries.js';
 
-const LOCAL: ScanOrigin = { key_id: null, labels: {} };
+export const LOCAL: ScanOrigin = { key_id: null, labels: {} };
 
 /** Stores finished scans together with their deliveries, and waits for none of those to be sent. */
 @injectable()
@@ -15,10 +16,10 @@ export class RecordScans {
     @inject(STORE, { isOptional: true }) private readonly store?: Store,
   ) {}
 
-  run(scans: readonly (Scan & Partial<ScanOrigin>)[]): Promise<void> {
+  run(scans: readonly (Scan & Partial<ScanOrigin>)[], job?: JobEnding): Promise<void> {
     return this.sendDeliveries.queue(
       scans.map((scan) => ({ event: 'scan.completed', scan, labels: scan.labels ?? LOCAL.labels })),
-      (deliveries) => this.store?.scans.save(scans, LOCAL, deliveries),
+      (deliveries) => this.store?.scans.save(scans, LOCAL, deliveries, job),
     );
   }
 }

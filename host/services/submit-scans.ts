@@ -4,10 +4,13 @@ import { InputError } from '../../core/input-error.js';
 import { discoverArchive } from '../../core/skill/discover.js';
 import { type SkillText, skillFromText } from '../../core/skill/from-text.js';
 import type { Skill } from '../../core/skill/skill.js';
+import type { ScanJob } from '../../core/store/queue/scan-jobs.js';
+import type { Store } from '../../core/store/store.js';
 import { inject, Lifecycle, scoped } from '../runtime/injection.js';
 import { Pipeline } from '../runtime/pipeline.js';
-import { SETTINGS } from '../runtime/tokens.js';
+import { SETTINGS, STORE } from '../runtime/tokens.js';
 import { Metrics } from './metrics.js';
+import { queueOf } from './queue/require-queue.js';
 import { RecordScans } from './record-scans.js';
 import { type ScanOptions, ScanSkill } from './scan-skill.js';
 
@@ -42,11 +45,24 @@ export class SubmitScans {
     @inject(ScanSkill) private readonly scanSkill: ScanSkill,
     @inject(RecordScans) private readonly recordScans: RecordScans,
     @inject(Metrics) private readonly metrics: Metrics,
+    @inject(STORE) private readonly store: Store,
   ) {}
 
   async one(request: SkillText & Choices, keyId: string | null): Promise<Scan> {
     const [scan] = await this.submit([this.ofText(request, 'content')] as const, keyId);
     return scan;
+  }
+
+  /** Refuses what `one` would, and leaves the scan to a worker. */
+  async job(request: SkillText & Choices, key_id: string | null): Promise<ScanJob> {
+    const queue = queueOf(this.store);
+    const submission = this.ofText(request, 'content');
+    const options = this.optionsOf(submission);
+    return this.queued(1, async () => {
+      const skill = await submission.load();
+      await queue.install();
+      return queue.scanJobs.add({ skill, options, origin: { key_id, labels: request.labels ?? {} } });
+    });
   }
 
   batch(requests: readonly (SkillText & Choices)[], keyId: string | null): Promise<readonly Scan[]> {

@@ -1,13 +1,19 @@
 import { Command, Option } from 'clipanion';
-import { VERDICTS } from '../../../core/findings/verdict.js';
+import type { Settings } from '../../../config/schema.js';
+import { VERDICTS, type Verdict } from '../../../core/findings/verdict.js';
 import { InputError } from '../../../core/input-error.js';
 import { isAddress } from '../../../core/remote/address.js';
+import { jsonText } from '../../../core/reports/json-text.js';
 import { counted, numeral } from '../../../core/reports/text/wording.js';
 import type { SkillSource } from '../../../core/skill/discover.js';
+import { printable } from '../../../core/text/evidence.js';
 import type { Host } from '../../runtime/host.js';
+import type { SweepRequest } from '../../services/crawl/sweep-registry.js';
+import { requirePostgres } from '../../services/queue/require-queue.js';
+import { EXIT, ExitStatus } from '../exit-status.js';
 import { limitOf, registryFlag, registryUrlFlag } from '../registry-flags.js';
 import { warn } from '../warn.js';
-import { type Batch, ReportingCommand } from './reporting-command.js';
+import { type Batch, type Destination, ReportingCommand } from './reporting-command.js';
 import { ScanCommand } from './scan.js';
 
 export class CrawlUrlCommand extends ScanCommand {
@@ -40,6 +46,7 @@ export class CrawlScanCommand extends ReportingCommand {
     examples: [
       ['Check a skill before you install it', '$0 crawl scan OWNER/SLUG'],
       ['Sweep a registry', '$0 crawl scan --all --format jsonl >> sweep.jsonl'],
+      ['Leave the scans to workers', '$0 crawl scan --all --queue'],
     ],
   });
 
@@ -48,6 +55,7 @@ export class CrawlScanCommand extends ReportingCommand {
   all = Option.Boolean('--all', false, { description: 'Sweep the whole registry' });
   limit = Option.String('--limit', { description: 'With --all, only the first N skills' });
   force = Option.Boolean('--force', false, { description: 'With --all, scan unchanged skills too' });
+  queue = Option.Boolean('--queue', false, { description: 'With --all, queue the scans; needs PostgreSQL' });
   references = Option.Rest({ name: 'skill' });
 
   protected async run(): Promise<number> {
@@ -56,13 +64,18 @@ export class CrawlScanCommand extends ReportingCommand {
     if (!this.all && (this.force || this.limit !== undefined)) {
       throw new InputError('invalid', '--limit and --force go with --all');
     }
+    if (this.queue && !this.all) throw new InputError('invalid', '--queue goes with --all');
     if (this.references.some(isAddress)) throw new InputError('invalid', '"svc crawl url" takes addresses');
     const destination = this.destination([]);
     const settings = await this.scanSettings([], { registry: { id: this.registry, url: this.registryUrl } });
+    if (this.queue) {
+      requirePostgres(settings, '--queue');
+      return this.withScanHost(settings, [], {}, (host) => this.enqueue(destination, settings, host));
+    }
     return this.withScanHost(settings, [], {}, async (host) => {
       const batch = await (this.all ? this.sweep(host) : this.named(host));
       const status = await this.report(batch, destination, settings, host);
-      this.tellOfSkipped(batch);
+      this.tellOfSkipped(batch.unchanged ?? []);
       return status;
     });
   }
@@ -82,19 +95,56 @@ export class CrawlScanCommand extends ReportingCommand {
 
   private async sweep(host: Host): Promise<Batch> {
     const { SweepRegistry } = await import('../../services/crawl/sweep-registry.js');
-    const sweep = await host.resolve(SweepRegistry).plan({
+    const sweep = await host.resolve(SweepRegistry).plan(this.sweepRequest());
+    this.announce(sweep.count, sweep.unchanged.length);
+    return { ...sweep, single: false, errors: [], strayFiles: 0 };
+  }
+
+  /** Prints a line for each job. Only the verdicts that stand from earlier jobs can fail the run. */
+  private async enqueue({ format, output }: Destination, settings: Settings, host: Host): Promise<number> {
+    if (format !== 'text' && format !== 'jsonl') throw new InputError('invalid', '--queue prints text or jsonl');
+    const { QueueSweep } = await import('../../services/queue/queue-sweep.js');
+    const { count, outcomes, skipped } = await host.resolve(QueueSweep).plan(this.sweepRequest());
+    this.announce(count, skipped.length);
+    let [queued, failed] = [0, false];
+    for await (const outcome of outcomes) {
+      if ('failure' in outcome) {
+        warn(outcome.failure);
+        failed = true;
+        continue;
+      }
+      const { id, target } = outcome.job;
+      queued += 1;
+      await output.write(`${format === 'text' ? printable(`${id}  ${target}`) : jsonText({ id, target })}\n`);
+      if (output.closed) break;
+    }
+    const unchanged = skipped.filter((verdict) => verdict !== null);
+    const waiting = skipped.length - unchanged.length;
+    warn(`queued ${counted(queued, 'skill')}${waiting > 0 ? `; ${numeral(waiting)} still in the queue` : ''}`);
+    this.tellOfSkipped(unchanged);
+    const status = new ExitStatus(settings.scan.fail_on);
+    for (const verdict of unchanged) status.addVerdict(verdict);
+    if (status.reached > 0) return EXIT.reachedThreshold;
+    if (!failed) return EXIT.passed;
+    return queued + skipped.length > 0 ? EXIT.incomplete : EXIT.unusable;
+  }
+
+  private sweepRequest(): SweepRequest {
+    return {
       options: this.scanOptions(),
       exclude: this.exclude,
       limit: this.limit === undefined ? undefined : limitOf(this.limit),
       force: this.force,
       onPage: (listed) => process.stderr.isTTY && process.stderr.write(`\rListed ${counted(listed, 'skill')}`),
-    });
-    if (sweep.count + sweep.unchanged.length === 0) throw new InputError('missing', 'the registry lists no skills');
-    warn(`${counted(sweep.count, 'skill')} to check`);
-    return { ...sweep, single: false, errors: [], strayFiles: 0 };
+    };
   }
 
-  private tellOfSkipped({ unchanged = [] }: Batch): void {
+  private announce(due: number, skipped: number): void {
+    if (due + skipped === 0) throw new InputError('missing', 'the registry lists no skills');
+    warn(`${counted(due, 'skill')} to check`);
+  }
+
+  private tellOfSkipped(unchanged: readonly Verdict[]): void {
     if (unchanged.length === 0) return;
     const counts = VERDICTS.flatMap((verdict) => {
       const { length } = unchanged.filter((standing) => standing === verdict);

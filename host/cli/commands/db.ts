@@ -74,6 +74,7 @@ export class DbPruneCommand extends DbCommand {
     }
     const before = Date.now() - Number(this.days) * DAY_MS;
     const count = await store.scans.prune(before);
+    await store.queue?.scanJobs.prune(before);
     return `Deleted ${count} ${count === 1 ? 'scan' : 'scans'} made before ${new Date(before).toISOString()}.`;
   }
 }

@@ -3,25 +3,13 @@ import { Command, Option } from 'clipanion';
 import { InputError } from '../../../core/input-error.js';
 import { withStore } from '../database.js';
 import { EXIT } from '../exit-status.js';
+import { stopRequested } from '../stop-signal.js';
 import { SvcCommand } from './svc-command.js';
-
-const SIGNALS = ['SIGTERM', 'SIGINT'] as const;
 
 function wholeNumber(flag: string, value: string | undefined): number | undefined {
   if (value !== undefined && !/^\d+$/.test(value))
     throw new InputError('invalid', `${flag} takes a number; not "${value}"`);
   return value === undefined ? undefined : Number(value);
-}
-
-/** Resolves at the first signal. A second one then ends the process at once, unless it may be its supervisor's copy of the first. */
-function stopRequested(): Promise<void> {
-  return new Promise((resolve) => {
-    const stop = () => {
-      if (cluster.isPrimary) for (const signal of SIGNALS) process.off(signal, stop);
-      resolve();
-    };
-    for (const signal of SIGNALS) process.on(signal, stop);
-  });
 }
 
 export class ServeCommand extends SvcCommand {

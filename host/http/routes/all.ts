@@ -6,6 +6,7 @@ import { CAMPAIGN_ROUTES } from './campaigns.js';
 import { EXPORT_ROUTES, withDeclaredExports } from './exports.js';
 import { INGEST_ROUTES } from './ingest.js';
 import { REPORT_ROUTES } from './reports.js';
+import { SCAN_JOB_ROUTES } from './scan-jobs.js';
 import { SCAN_ROUTES } from './scans.js';
 import { SCHEDULE_ROUTES } from './schedules.js';
 import { SERVICE_ROUTES } from './service.js';
@@ -13,6 +14,7 @@ import { SIGNATURE_ROUTES } from './signatures.js';
 
 export const ROUTES: readonly Route[] = [
   ...SCAN_ROUTES,
+  ...SCAN_JOB_ROUTES,
   ...REPORT_ROUTES,
   ...SIGNATURE_ROUTES,
   ...CAMPAIGN_ROUTES,

@@ -36,12 +36,19 @@ export interface Sweep {
   done(scan: Scan): void;
 }
 
+/** The skills that are due, and what is remembered of the others. */
+interface Survey<Memory> extends Pick<Sweep, 'count' | 'sources'> {
+  /** Complete once the sources are. */
+  readonly skipped: readonly Memory[];
+  markOf(target: string): Omit<Swept, 'verdict'> | undefined;
+}
+
 /** A skill, under the reference by which the log knows it. */
 type Resolved = { readonly reference: string } & ({ readonly skill: SkillDetails } | { readonly error: unknown });
 
 const FAILURES_BEFORE_DOUBT = 3;
 
-const digest = (value: unknown) => createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 32);
+export const digest = (value: unknown) => createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 32);
 
 /** Plans the scan of a whole registry, less what an earlier sweep has settled. */
 @injectable()
@@ -55,16 +62,32 @@ export class SweepRegistry {
   ) {}
 
   async plan(request: SweepRequest): Promise<Sweep> {
-    await this.registry.open();
     const revisions = await this.revisions(request);
-    const log = new SweepLog(this.logFile());
+    const log = new SweepLog(join(this.settings.registry.state_dir || stateFolder(), `${this.registryName()}.jsonl`));
+    const { skipped, markOf, ...due } = await this.survey(request, revisions, (...mark) => log.verdictFor(...mark));
+    return {
+      ...due,
+      unchanged: skipped,
+      done({ target, verdict, coverage }) {
+        const swept = markOf(target);
+        if (swept) log.add({ ...swept, stamp: coverage.complete ? swept.stamp : null, verdict });
+      },
+    };
+  }
+
+  /** A skill is due unless `recall` has something for it. */
+  async survey<Memory>(
+    request: SweepRequest,
+    revisions: string,
+    recall: (reference: string, stamp: string | null) => Memory | undefined,
+  ): Promise<Survey<Memory>> {
     const stampOf = ({ version, published = null }: SkillListing) =>
       version === null ? null : digest([version, published, revisions]);
-    const unchanged: Verdict[] = [];
+    const skipped: Memory[] = [];
     const isDue = (reference: string, listing: SkillListing) => {
-      const verdict = request.force ? undefined : log.verdictFor(reference, stampOf(listing));
-      if (verdict) unchanged.push(verdict);
-      return verdict === undefined;
+      const memory = request.force ? undefined : recall(reference, stampOf(listing));
+      if (memory !== undefined) skipped.push(memory);
+      return memory === undefined;
     };
 
     const listings = await this.registry.list(request.limit ?? MAX_LISTINGS, request.onPage);
@@ -88,11 +111,8 @@ export class SweepRegistry {
     return {
       count: due.reduce((count, [, namesakes]) => count + namesakes.length, 0),
       sources: sources(),
-      unchanged,
-      done({ target, verdict, coverage }) {
-        const swept = underWay.get(target);
-        if (swept) log.add({ ...swept, stamp: coverage.complete ? swept.stamp : null, verdict });
-      },
+      skipped,
+      markOf: (target) => underWay.get(target),
     };
   }
 
@@ -131,15 +151,25 @@ export class SweepRegistry {
   }
 
   /** What a scan's two revisions are made of, known before any scan. */
-  private async revisions({ options, exclude }: SweepRequest): Promise<string> {
-    const specs = this.pipeline.plan(options).flatMap((planned) => ('spec' in planned ? planned.spec : []));
-    const rules = await Promise.all(specs.map((spec) => this.plugins.revisionOf(spec)));
-    return digest([VERSION, rules, (await this.intelligence.revision()).id, exclude]);
+  async revisions({ options, exclude }: SweepRequest): Promise<string> {
+    await this.registry.open();
+    return digest([VERSION, await this.layerRevisions(options), (await this.intelligence.revision()).id, exclude]);
   }
 
-  private logFile(): string {
-    const { id, state_dir } = this.settings.registry;
+  /** Equal on two machines when they would run the same layers with the same rules. */
+  async rules(options: ScanOptions): Promise<string> {
+    return digest([VERSION, await this.layerRevisions(options)]);
+  }
+
+  /** Tells one registry from another, and is fit for a file's name. */
+  registryName(): string {
+    const { id } = this.settings.registry;
     const options = { ...this.plugins.providerOf('registries', id)?.options, timeout: 0, max_wait: 0, state_dir: '' };
-    return join(state_dir || stateFolder(), `${id}-${digest(options)}.jsonl`);
+    return `${id}-${digest(options)}`;
+  }
+
+  private layerRevisions(options: ScanOptions): Promise<string[]> {
+    const specs = this.pipeline.plan(options).flatMap((planned) => ('spec' in planned ? planned.spec : []));
+    return Promise.all(specs.map((spec) => this.plugins.revisionOf(spec)));
   }
 }

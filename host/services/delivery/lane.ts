@@ -1,16 +1,12 @@
-import type { DeliveryQueue, DeliveryScope, PendingDelivery } from '../../../core/store/deliveries.js';
+import type { DeliveryQueue, DeliveryScope } from '../../../core/store/deliveries.js';
 import type { Logger, Notifier } from '../../contracts/index.js';
-import { causeOf, withinTime } from '../../runtime/failure.js';
+import { causeOf } from '../../runtime/failure.js';
+import { AT_ONCE, ATTEMPT_SECONDS, attempt, GRACE_MS } from './attempt.js';
 
-const RETRY_DELAYS_MS = [1000, 2000, 4000];
-const ATTEMPT_SECONDS = 10;
 /** An attempt, and time to record its outcome. */
 const LEASE_MS = (ATTEMPT_SECONDS + 5) * 1000;
-const AT_ONCE = 16;
 /** How soon a delivery that another process left is noticed. */
 const POLL_MS = 1000;
-/** How long a stop waits for an answer. A post that is cut off is sent again, perhaps to a receiver that had it. */
-const GRACE_MS = 2000;
 
 /** Sends to one destination, so that a slow receiver holds up no other. */
 export class Lane {
@@ -44,7 +40,7 @@ export class Lane {
       clearTimeout(timer);
     }
     const grace = setTimeout(() => {
-      for (const attempt of this.#underWay.values()) attempt.abort();
+      for (const cutOff of this.#underWay.values()) cutOff.abort();
     }, GRACE_MS);
     await Promise.all(this.#underWay.keys());
     clearTimeout(grace);
@@ -67,46 +63,20 @@ export class Lane {
     if (due === undefined) return undefined;
     const wait = due - Date.now();
     if (wait > 0) return wait;
+    const sender = { notifier: this.notifier, outcomes: this.queue, logger: this.logger };
     for (const delivery of await this.queue.claim(this.scope, room, LEASE_MS)) {
       const cutOff = new AbortController();
-      const attempt: Promise<void> = this.attempt(delivery, cutOff.signal)
+      const sending: Promise<void> = attempt(delivery, sender, cutOff.signal)
+        .then((delivered) => {
+          if (delivered) this.deliveredAt = Date.now();
+        })
         .catch((error) => this.logger.error("A delivery's outcome cannot be stored", { cause: causeOf(error) }))
         .finally(() => {
-          this.#underWay.delete(attempt);
+          this.#underWay.delete(sending);
           this.#wake();
         });
-      this.#underWay.set(attempt, cutOff);
+      this.#underWay.set(sending, cutOff);
     }
     return 0;
-  }
-
-  private async attempt(delivery: PendingDelivery, cutOff: AbortSignal): Promise<void> {
-    const { notifier, destination, scan_id, failures } = delivery;
-    const cause = await this.send(delivery, cutOff).then(() => undefined, causeOf);
-    const fields = { notifier, destination, scan_id, attempt: failures + 1, cause };
-    if (cause === undefined) {
-      this.deliveredAt = Date.now();
-      this.logger.debug('Delivered', fields);
-      return this.queue.remove(delivery);
-    }
-    if (cutOff.aborted) return this.queue.putBack(delivery, { failures, due_at: Date.now() });
-    const delay = RETRY_DELAYS_MS[failures];
-    if (delay === undefined) {
-      this.logger.error('A delivery failed for the last time', fields);
-      return this.queue.remove(delivery);
-    }
-    this.logger.warn('A delivery failed and will be retried', fields);
-    return this.queue.putBack(delivery, { failures: failures + 1, due_at: Date.now() + delay });
-  }
-
-  /** Throws unless it was delivered. A notifier that ignores its signal is not waited for. */
-  private async send({ destination, payload }: PendingDelivery, cutOff: AbortSignal): Promise<void> {
-    const deliver = (expiry: AbortSignal) =>
-      Promise.race([
-        this.notifier.deliver({ destination, payload: JSON.parse(payload) }, AbortSignal.any([expiry, cutOff])),
-        new Promise<never>((_, reject) => cutOff.addEventListener('abort', reject)),
-      ]);
-    const outcome = await withinTime(ATTEMPT_SECONDS, deliver, `no answer within ${ATTEMPT_SECONDS} s`);
-    if (outcome?.delivered !== true) throw new Error(outcome?.reason ?? 'deliver returned no outcome');
   }
 }

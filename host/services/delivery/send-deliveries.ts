@@ -2,11 +2,15 @@ import { randomUUID } from 'node:crypto';
 import type { DeliveryScope, PendingDelivery } from '../../../core/store/deliveries.js';
 import type { Store } from '../../../core/store/store.js';
 import type { Logger, ScanCompleted } from '../../contracts/index.js';
+import { causeOf } from '../../runtime/failure.js';
 import { inject, Lifecycle, scoped } from '../../runtime/injection.js';
 import { LOGGER, STORE } from '../../runtime/tokens.js';
 import { Lane } from './lane.js';
 import { MemoryQueue } from './memory-queue.js';
 import { Notifiers } from './notifiers.js';
+import type { QueueLane } from './queue-lane.js';
+
+type AnyLane = Lane | QueueLane;
 
 /** How long a command waits on a destination that takes nothing. All four attempts at one delivery fit in it. */
 const PATIENCE_MS = 60_000;
@@ -17,7 +21,7 @@ const KEPT_DAYS = 7;
 export class SendDeliveries {
   readonly #process = randomUUID();
   readonly #unstored = new MemoryQueue();
-  #serving: readonly Lane[] = [];
+  #serving: readonly AnyLane[] = [];
   #anyQueued = false;
 
   constructor(
@@ -33,20 +37,23 @@ export class SendDeliveries {
   ): Promise<void> {
     const fresh = { queued_by: this.#process, failures: 0, due_at: Date.now(), claim: null };
     const deliveries = (await this.notifiers.deliveries(events)).map((one) => ({ ...one, ...fresh, id: randomUUID() }));
+    if (deliveries.length > 0) await this.store?.queue?.install();
     await save(deliveries);
     if (deliveries.length === 0) return;
     if (!this.store) this.#unstored.add(deliveries);
     this.#anyQueued = true;
     // Once the response has gone out.
-    for (const lane of this.#serving) setImmediate(() => lane.wake());
+    for (const lane of this.#serving) if (lane instanceof Lane) setImmediate(() => lane.wake());
   }
 
   /** Sends every pending delivery, whoever stored it, for as long as `work` takes. */
   async during(work: () => Promise<void>): Promise<void> {
-    const expired = await this.store?.deliveries.expire(Date.now() - KEPT_DAYS * 86_400_000);
-    if (expired) this.logger.warn(`Dropped deliveries that nothing sent for ${KEPT_DAYS} days`, { count: expired });
+    await this.dropExpired();
     this.#serving = await this.lanes({});
-    const running = this.#serving.map((lane) => lane.run());
+    if (this.#serving.length > 0) await this.store?.queue?.deliveries.adopt();
+    const running = this.#serving.map((lane) =>
+      lane.run().catch((error) => this.logger.error('Deliveries have stopped', { cause: causeOf(error) })),
+    );
     try {
       await work();
     } finally {
@@ -59,7 +66,7 @@ export class SendDeliveries {
   async flush(): Promise<void> {
     if (!this.#anyQueued) return;
     const started = Date.now();
-    const enoughOf = (lane: Lane) => (pending: boolean) => {
+    const enoughOf = (lane: AnyLane) => (pending: boolean) => {
       if (!pending) return true;
       if (Date.now() - Math.max(started, lane.deliveredAt) < PATIENCE_MS) return false;
       const rest = this.store ? 'is left for a server to send' : 'is dropped';
@@ -69,12 +76,28 @@ export class SendDeliveries {
     await Promise.all((await this.lanes({ queued_by: this.#process })).map((lane) => lane.run(enoughOf(lane))));
   }
 
-  private async lanes(whose: Pick<DeliveryScope, 'queued_by'>): Promise<Lane[]> {
-    const queue = this.store?.deliveries ?? this.#unstored;
-    return (await this.notifiers.ready()).flatMap(({ id, notifier, destinations }) =>
-      destinations.map(
-        (destination) => new Lane({ notifier: id, destination, ...whose }, notifier, queue, this.logger),
-      ),
+  private async dropExpired(): Promise<void> {
+    const before = Date.now() - KEPT_DAYS * 86_400_000;
+    const count = await this.store?.deliveries.expire(before);
+    if (!count) return;
+    this.logger.warn(`Dropped deliveries that nothing sent for ${KEPT_DAYS} days`, { count });
+    await this.store?.queue?.install();
+    await this.store?.queue?.deliveries.dropTasks(before);
+  }
+
+  private async lanes(whose: Pick<DeliveryScope, 'queued_by'>): Promise<AnyLane[]> {
+    const { store, logger } = this;
+    const wanted = (await this.notifiers.ready()).flatMap(({ id, notifier, destinations }) =>
+      destinations.map((destination) => ({ notifier, scope: { notifier: id, destination, ...whose } })),
     );
+    if (!store?.queue || wanted.length === 0) {
+      return wanted.map(
+        ({ scope, notifier }) => new Lane(scope, notifier, store?.deliveries ?? this.#unstored, logger),
+      );
+    }
+    const { deliveries, queue } = store;
+    const { QueueLane } = await import('./queue-lane.js');
+    await queue.install();
+    return wanted.map(({ scope, notifier }) => new QueueLane(scope, notifier, { deliveries, queue }, logger));
   }
 }

@@ -1,0 +1,38 @@
+import { availableParallelism } from 'node:os';
+import { Command, Option } from 'clipanion';
+import { InputError } from '../../../core/input-error.js';
+import { requirePostgres } from '../../services/queue/require-queue.js';
+import { withStore } from '../database.js';
+import { EXIT } from '../exit-status.js';
+import { stopRequested } from '../stop-signal.js';
+import { SvcCommand } from './svc-command.js';
+
+export class WorkerCommand extends SvcCommand {
+  static override paths = [['worker']];
+  static override usage = Command.Usage({
+    description: 'Scan queued skills; needs PostgreSQL',
+    details: 'Run any number, on any machines that reach the database. SIGTERM lets the jobs under way finish.',
+    examples: [['Work on 16 jobs at a time', '$0 worker --concurrency 16']],
+  });
+
+  concurrency = Option.String('--concurrency', { description: 'Jobs at a time (default twice the cores)' });
+
+  protected async run(): Promise<number> {
+    if (this.concurrency !== undefined && !/^[1-9]\d{0,2}$/.test(this.concurrency)) {
+      throw new InputError('invalid', `--concurrency takes a number from 1 to 999; not "${this.concurrency}"`);
+    }
+    const concurrency = Number(this.concurrency ?? 2 * availableParallelism());
+    const settings = await this.loadSettings([]);
+    requirePostgres(settings, 'svc worker');
+    const stop = new AbortController();
+    void stopRequested().then(() => stop.abort());
+    const { RunScanJobs } = await import('../../services/queue/run-scan-jobs.js');
+    const { SendDeliveries } = await import('../../services/delivery/send-deliveries.js');
+    await withStore(settings, (store) =>
+      this.withHost(settings, { store }, (host) =>
+        host.resolve(SendDeliveries).during(() => host.resolve(RunScanJobs).run(concurrency, stop.signal)),
+      ),
+    );
+    return EXIT.passed;
+  }
+}
