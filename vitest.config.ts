@@ -1,11 +1,30 @@
 import { defineConfig } from 'vitest/config';
 
+/** These take their database from test/support/database.ts or server.ts, and run a second time on PostgreSQL. */
+const ON_BOTH_DATABASES = [
+  'test/core/store/{store,jobs}.test.ts',
+  'test/core/intel/import/import.test.ts',
+  'test/host/runtime/plugin-cache.test.ts',
+  'test/host/services/analytics.test.ts',
+  'test/e2e/api-{access,resilience,routes,scans}.test.ts',
+  'test/e2e/{export,feed-to-taxii,ingest,rescan,schedules,signatures,webhooks,workers}.test.ts',
+];
+
+const project = (name: string, include: string[]) => ({
+  extends: true as const,
+  test: { name, include, env: { SVC_TEST_ENGINE: name } },
+});
+
 export default defineConfig({
   // Without this condition a built-in plugin's specifier resolves to dist, and stale code is tested.
-  ssr: { resolve: { conditions: ['svc-source', 'node', 'import'] } },
+  ssr: { resolve: { conditions: ['svc-source', 'node'] } },
   test: {
-    include: ['test/**/*.test.ts'],
+    projects: [
+      project('all', ['test/**/*.test.ts']),
+      ...(process.env.SVC_TEST_DATABASE_URL ? [project('postgres', ON_BOTH_DATABASES)] : []),
+    ],
     exclude: ['test/fixtures/**'],
+    globalSetup: ['test/support/postgres-notice.ts'],
     setupFiles: ['test/support/seed.ts'],
     // The default keeps a core free, which on two cores runs the files one after another.
     maxWorkers: '100%',

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { describe, expect, it } from 'vitest';
+import { ON_POSTGRES, sql } from '../support/database.js';
 import { ownServer, sharedServer } from '../support/server.js';
 import { skillText } from '../support/svc.js';
 
@@ -93,7 +94,9 @@ it('closes with the first key from the command line, and stays closed once that 
   const key_hash = createHash('sha256').update(raw_key).digest('hex');
   expect(await status(key_hash)).toBe(403);
   expect(keys('list')).toMatchObject([{ id, key_hash, is_active: 1, last_used: expect.stringMatching(/Z$/) }]);
-  for (const file of [server.database, `${server.database}-wal`])
+  for (const table of ['api_keys', 'audit'])
+    expect(JSON.stringify(await sql(server.database, `select * from ${table}`))).not.toContain(raw_key);
+  for (const file of ON_POSTGRES ? [] : [server.database, `${server.database}-wal`])
     expect(readFileSync(file).includes(raw_key)).toBe(false);
 
   keys('revoke', id);

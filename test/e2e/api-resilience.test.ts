@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
-import Sqlite from 'better-sqlite3';
 import { expect, it } from 'vitest';
+import { databaseEnv, lockScans, sql } from '../support/database.js';
 import { fixturePlugin } from '../support/host.js';
 import { ownServer } from '../support/server.js';
 import { MALICIOUS_SKILL, skillText } from '../support/svc.js';
@@ -52,9 +52,7 @@ it('finishes and stores a scan that is under way at SIGTERM, and waits for no si
   await queued(server, 1);
   expect(await server.signal('SIGTERM')).toBe(0);
   const { status, json } = await underWay;
-  const sqlite = new Sqlite(server.database);
-  expect([status, sqlite.prepare('select scan_id from scans').pluck().all()]).toEqual([200, [json.scan_id]]);
-  sqlite.close();
+  expect([status, await sql(server.database, 'select scan_id from scans')]).toEqual([200, [{ scan_id: json.scan_id }]]);
 });
 
 it('gives up on a stuck scan when the time for a shutdown is over', async () => {
@@ -67,12 +65,12 @@ it('gives up on a stuck scan when the time for a shutdown is over', async () => 
 it('gives no scan id while the database is locked, and still reads', async () => {
   const server = await ownServer();
   const scan = () => server.request('POST', '/scan', { body: { content: MALICIOUS_SKILL } });
-  const sqlite = new Sqlite(server.database).exec('BEGIN EXCLUSIVE');
+  const unlock = await lockScans(server.database);
   const waiting = scan();
   await queued(server, 1);
   expect((await server.request('GET', '/scans')).status).toBe(200);
   const { status, headers, json } = await waiting;
-  sqlite.close();
+  await unlock();
   expect([status, headers['retry-after'], json]).toEqual([503, '2', { detail: expect.stringContaining('locked') }]);
   expect((await scan()).status).toBe(200);
   expect((await server.request('GET', '/scans')).json).toHaveLength(1);
@@ -91,6 +89,6 @@ it('has every answered scan after kill -9 under load', async () => {
   expect(clients.map(({ status }) => status)).toContain('rejected');
   expect(answered.length).toBeGreaterThanOrEqual(30);
 
-  const restarted = await ownServer({ SVC_DB_PATH: server.database });
+  const restarted = await ownServer({ ...databaseEnv(server.database) });
   for (const scan of answered) expect((await restarted.request('GET', `/scan/${scan.scan_id}`)).json).toEqual(scan);
 });

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import Sqlite from 'better-sqlite3';
 import { beforeAll, describe, expect, it } from 'vitest';
+import { sql } from '../support/database.js';
 import { ownServer, sharedServer } from '../support/server.js';
 import { stixData, stixValidator } from '../support/stix.js';
 import { MALICIOUS_SKILL, skillText } from '../support/svc.js';
@@ -86,7 +86,7 @@ describe('STIX', () => {
 
   it('keeps every campaign and signature on the way into an empty database', async () => {
     const other = await ownServer();
-    new Sqlite(other.database).exec('delete from signatures; delete from campaigns').close();
+    for (const table of ['signatures', 'campaigns']) await sql(other.database, `delete from ${table}`);
     const result = await send(other, 'POST', '/ingest', { source_type: 'stix', data: JSON.stringify(bundle) });
     expect(result).toMatchObject({ errors: [], signatures_skipped: 0 });
 

@@ -51,7 +51,7 @@ it('takes a feed in, finds the installed skill on schedule, tells the webhook an
     body: { name: 'nightly', target_path, schedule: FAR_OFF },
   });
   async function night(number) {
-    makeOverdue(server.database);
+    await makeOverdue(server.database);
     return eventually(async () => {
       const runs = await runsOf(server, job);
       expect(runs.map(({ status }) => status)).toEqual(Array(number).fill('completed'));

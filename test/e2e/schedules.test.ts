@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { databaseEnv, newDatabase } from '../support/database.js';
 import { eventually, FAR_OFF, makeOverdue, QUICK_POLL, runsOf } from '../support/schedules.js';
 import { ownServer, sharedServer } from '../support/server.js';
 import { MALICIOUS_SKILL, skillText, svc } from '../support/svc.js';
@@ -44,7 +45,7 @@ describe('the routes', () => {
   it('plan the next run anew only for a new expression or on enabling', async () => {
     const job = await create(server);
     const nextAfter = async (changes) => (await put(job, changes)).json.next_run;
-    makeOverdue(server.database);
+    await makeOverdue(server.database);
     expect(await nextAfter({ name: 'renamed', schedule: FAR_OFF, enabled: true })).toMatch(/^2020-/);
     expect(await nextAfter({ enabled: false })).toBeNull();
     expect(await nextAfter({ enabled: true })).toBe(job.next_run);
@@ -102,9 +103,9 @@ describe('the routes', () => {
 });
 
 describe('the commands', () => {
-  it('store a relative target as an absolute one, list the job and run it by name from elsewhere', () => {
+  it('store a relative target as an absolute one, list the job and run it by name from elsewhere', async () => {
     const cwd = tempFolder({ 'skills/bad/SKILL.md': MALICIOUS_SKILL });
-    const env = { SVC_OFFLINE: '1', SVC_DB_PATH: join(tempFolder(), 'svc.db') };
+    const env = { SVC_OFFLINE: '1', ...databaseEnv(await newDatabase()) };
     const schedule = (args, from = cwd) => svc(['schedule', ...args], { cwd: from, env });
     const job = JSON.parse(schedule(['create', 'skills', '--cron', FAR_OFF, '--disabled', '--format', 'json']).stdout);
     expect(job).toMatchObject({ name: 'skills', target_path: join(cwd, 'skills'), enabled: false, next_run: null });
@@ -119,7 +120,7 @@ describe('the commands', () => {
 });
 
 /** A target whose scans stay under way until `open` is called. */
-function gated() {
+async function gated() {
   const folder = tempFolder({
     'skill/SKILL.md': skillText('a'),
     'gate.mjs': `
@@ -132,7 +133,7 @@ function gated() {
       export default { name: 'gate', contract: 1, layers: [{ id: 'gate', order: 1, create: () => ({ rules: [], scan }) }] };`,
   });
   return {
-    env: { ...QUICK_POLL, SVC_PLUGINS: join(folder, 'gate.mjs'), SVC_DB_PATH: join(folder, 'svc.db') },
+    env: { ...QUICK_POLL, SVC_PLUGINS: join(folder, 'gate.mjs'), ...databaseEnv(await newDatabase()) },
     fields: { target_path: join(folder, 'skill'), layers: ['gate'] },
     open: () => writeFileSync(join(folder, 'open'), ''),
   };
@@ -142,9 +143,9 @@ describe('the scheduler', () => {
   it('runs each due job exactly once across two servers, however many runs were missed', async () => {
     const target_path = tempFolder({ 'SKILL.md': skillText('a') });
     const first = await ownServer(QUICK_POLL);
-    const second = await ownServer({ ...QUICK_POLL, SVC_DB_PATH: first.database });
+    const second = await ownServer({ ...QUICK_POLL, ...databaseEnv(first.database) });
     const jobs = await Promise.all(Array.from({ length: 12 }, () => create(first, { target_path })));
-    makeOverdue(first.database);
+    await makeOverdue(first.database);
     for (const job of jobs) await eventually(async () => expect(await statuses(first, job)).toEqual(['completed']));
     expect(await second.signal('SIGTERM')).toBe(0);
     expect((await first.request('GET', '/reports')).json).toHaveLength(12);
@@ -155,17 +156,17 @@ describe('the scheduler', () => {
   it('checks at start, leaves a disabled job alone, and does nothing under --no-scheduler', async () => {
     const idle = await ownServer(QUICK_POLL, ['--no-scheduler']);
     const [job, disabled] = [await create(idle), await create(idle, { enabled: false })];
-    makeOverdue(idle.database);
-    const active = await ownServer({ SVC_DB_PATH: idle.database, SVC_SCHEDULER_POLL_INTERVAL: '3600' });
+    await makeOverdue(idle.database);
+    const active = await ownServer({ ...databaseEnv(idle.database), SVC_SCHEDULER_POLL_INTERVAL: '3600' });
     await eventually(() => expect(active.log()).toContain('A scheduled run failed'));
     expect([await statuses(idle, job), await statuses(idle, disabled)]).toEqual([['failed'], []]);
   });
 
   it("fails a crashed server's run, not a live one's, and waits for its own on SIGTERM", async () => {
-    const { env, fields, open } = gated();
+    const { env, fields, open } = await gated();
     const live = await ownServer(env);
     const kept = await create(live, fields);
-    makeOverdue(live.database);
+    await makeOverdue(live.database);
     await eventually(async () => expect(await statuses(live, kept)).toEqual(['running']));
 
     const crashing = await ownServer(env);

@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, vi } from 'vitest';
+import { databaseEnv } from '../support/database.js';
 import { receiver } from '../support/receiver.js';
 import { ownServer } from '../support/server.js';
 import { CLEAN_ENV, MAIN, MALICIOUS_SKILL, OFFLINE, skillText, svc } from '../support/svc.js';
@@ -72,7 +73,7 @@ it('stops on SIGTERM in the middle of attempts, and two servers then send each d
 
   answering = true;
   hook.requests.length = 0;
-  const env = { SVC_WEBHOOK_URL: hook.url, SVC_DB_PATH: first.database };
+  const env = { SVC_WEBHOOK_URL: hook.url, ...databaseEnv(first.database) };
   const servers = await Promise.all([ownServer(env), ownServer(env)]);
   await arrived(hook, 40);
   await Promise.all(servers.map((server) => server.signal('SIGTERM')));

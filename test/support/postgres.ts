@@ -4,18 +4,12 @@ import { once } from 'node:events';
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
-import { delimiter, join } from 'node:path';
+import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { onTestFinished } from 'vitest';
+import { BIN, SERVER_URL } from './postgres-found.js';
 
-const SERVER_URL = process.env.SVC_TEST_DATABASE_URL;
-const BIN = (process.env.SVC_TEST_POSTGRES_BIN || process.env.PATH || '')
-  .split(delimiter)
-  .find((folder) => existsSync(join(folder, 'pg_ctl')));
-
-/** For `skipIf`: whether `ownDatabase` can be used, and whether `ownCluster` can. */
-export const HAS_POSTGRES = Boolean(SERVER_URL);
-export const HAS_POSTGRES_PROGRAMS = HAS_POSTGRES && BIN !== undefined;
+export { HAS_POSTGRES, HAS_POSTGRES_PROGRAMS } from './postgres-found.js';
 
 /** Runs one statement on a connection of its own, and gives the rows. */
 export async function query(url, sql, values = []) {

@@ -1,5 +1,5 @@
-import Sqlite from 'better-sqlite3';
 import { vi } from 'vitest';
+import { sql } from './database.js';
 
 export const QUICK_POLL = { SVC_SCHEDULER_POLL_INTERVAL: '0.02' };
 
@@ -9,10 +9,7 @@ export const FAR_OFF = `0 0 1 ${((new Date().getUTCMonth() + 6) % 12) + 1} *`;
 export const eventually = (check) => vi.waitFor(check, { timeout: 30_000, interval: 25 });
 
 /** Stands in for the passing of time: every enabled job was due years ago. */
-export function makeOverdue(database) {
-  const db = new Sqlite(database);
-  db.prepare('UPDATE jobs SET next_run = ? WHERE enabled').run(Date.parse('2020-01-01'));
-  db.close();
-}
+export const makeOverdue = (database) =>
+  sql(database, `update jobs set next_run = ${Date.parse('2020-01-01')} where enabled`);
 
 export const runsOf = async (server, { id }) => (await server.request('GET', `/schedules/${id}`)).json.recent_runs;

@@ -5,6 +5,8 @@ import { request as httpRequest } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, onTestFinished } from 'vitest';
+import { databaseEnv, ON_POSTGRES } from './database.js';
+import { createDatabase } from './postgres.js';
 import { CLEAN_ENV, MAIN, svc } from './svc.js';
 
 /** Unlike fetch, this lets a test set `Host`. A body that is neither text nor bytes is sent as JSON. */
@@ -20,7 +22,10 @@ async function send(url, method, { key, body, headers = {} }) {
 /** Starts the built server on loopback: offline, with no rate limit and a new database, unless `env` says otherwise. */
 export async function startServer(env = {}, flags = []) {
   const cwd = mkdtempSync(join(tmpdir(), 'svc-server-'));
-  const settings = { SVC_OFFLINE: '1', SVC_RATE_LIMIT_RPM: '0', SVC_DB_PATH: join(cwd, 'svc.db'), ...env };
+  const given = env.SVC_DATABASE_URL ?? env.SVC_DB_PATH;
+  const made = ON_POSTGRES && !given ? await createDatabase() : undefined;
+  const database = given ?? made?.url ?? join(cwd, 'svc.db');
+  const settings = { SVC_OFFLINE: '1', SVC_RATE_LIMIT_RPM: '0', ...databaseEnv(database), ...env };
   const child = spawn(process.execPath, [MAIN, 'serve', '--port', '0', ...flags], {
     cwd,
     env: { ...CLEAN_ENV, ...settings },
@@ -40,7 +45,7 @@ export async function startServer(env = {}, flags = []) {
   return {
     url,
     cwd,
-    database: settings.SVC_DB_PATH,
+    database,
     log: () => log,
     /** `path` is below /api/v1. The first of SVC_API_KEYS is sent unless `key` is given; null sends none. */
     request: (method, path, options = {}) => send(`${url}/api/v1${path}`, method, { key: ownKey, ...options }),
@@ -55,6 +60,7 @@ export async function startServer(env = {}, flags = []) {
     async stop() {
       await this.signal('SIGKILL');
       rmSync(cwd, { recursive: true, force: true });
+      await made?.drop();
     },
   };
 }

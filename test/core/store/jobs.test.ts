@@ -1,7 +1,6 @@
-import { join } from 'node:path';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { openStore } from '../../../core/store/store.js';
-import { tempFolder } from '../../support/temp-folder.js';
+import { newDatabase } from '../../support/database.js';
 
 const NOTHING = { scan_id: null, verdict: null, risk_score: null, error: null };
 const OVERDUE = {
@@ -14,7 +13,7 @@ const OVERDUE = {
 };
 
 async function withJob() {
-  const store = await openStore(join(tempFolder(), 'svc.db'));
+  const store = await openStore(await newDatabase());
   onTestFinished(() => store.close());
   return { ...store, id: (await store.jobs.create(OVERDUE)).id };
 }

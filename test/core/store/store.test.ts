@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -10,6 +11,7 @@ import { SEED } from '../../../core/intel/seed.js';
 import { SqliteDatabase } from '../../../core/store/sqlite.js';
 import { openStore } from '../../../core/store/store.js';
 import { StoreUnavailable } from '../../../core/store/store-unavailable.js';
+import { lockScans, newDatabase, ON_POSTGRES, sql } from '../../support/database.js';
 import { findingWith, scanWith } from '../../support/scans.js';
 import { tempFolder } from '../../support/temp-folder.js';
 
@@ -22,15 +24,15 @@ function closing(resource) {
 }
 
 async function fresh() {
-  const path = join(tempFolder(), 'svc.db');
-  const store = closing(await openStore(path));
-  return { path, store, sqlite: closing(new Sqlite(path)) };
+  const path = await newDatabase();
+  return { path, store: closing(await openStore(path)) };
 }
 
-const count = (sqlite, table) => sqlite.prepare(`select count(*) from ${table}`).pluck().get();
+const count = async (path, table) => (await sql(path, `select * from ${table}`)).length;
+const onSqlite = it.skipIf(ON_POSTGRES);
 
 describe('opening', () => {
-  it.each([
+  onSqlite.each([
     ['is not an svc database', (path) => new Sqlite(path).exec('create table notes (text)').close()],
     ['is not an svc database', (path) => new Sqlite(path).exec('pragma application_id = 7').close()],
     [
@@ -51,7 +53,7 @@ describe('opening', () => {
     expect(readFileSync(path).equals(before)).toBe(true);
   });
 
-  it.each(['notes.txt', 'notes.txt/svc.db', 'folder'])('names %s, which cannot be a database', async (name) => {
+  onSqlite.each(['notes.txt', 'notes.txt/svc.db', 'folder'])('names %s, which cannot be a database', async (name) => {
     const path = join(tempFolder({ 'notes.txt': 'Some notes.\n'.repeat(50), 'folder/a': '' }), name);
     await expect(openStore(path)).rejects.toMatchObject({ name: 'InputError', message: expect.stringContaining(path) });
   });
@@ -66,11 +68,11 @@ describe('opening', () => {
   });
 
   it("seeds a new release's records, and not those that were deleted or switched off", async () => {
-    const { path, store, sqlite } = await fresh();
+    const { path, store } = await fresh();
     const [deleted, disabled, added] = SEED.signatures;
-    sqlite.prepare('delete from signatures where id in (?, ?)').run(deleted.id, added.id);
-    sqlite.prepare('delete from seeded where id = ?').run(added.id);
-    sqlite.prepare('update signatures set enabled = 0 where id = ?').run(disabled.id);
+    await sql(path, `delete from signatures where id in ('${deleted.id}', '${added.id}')`);
+    await sql(path, `delete from seeded where id = '${added.id}'`);
+    await sql(path, `update signatures set enabled = false where id = '${disabled.id}'`);
     const before = await store.intelligence.revision();
     const { intelligence } = closing(await openStore(path));
     expect(await intelligence.lookup([deleted, disabled, added].map(signatureKey))).toMatchObject([added]);
@@ -80,7 +82,7 @@ describe('opening', () => {
 
 describe('scans', () => {
   it('reads back any text, and stores none that PostgreSQL would refuse', async () => {
-    const { store, sqlite } = await fresh();
+    const { path, store } = await fresh();
     const texts = fc.string({ unit: fc.constantFrom('\0', '\ud800', '\udc00', '\\', '"', "'", '?', 'u', 'é', '\n') });
     let serial = 0;
     const property = fc.asyncProperty(texts, async (text) => {
@@ -93,7 +95,7 @@ describe('scans', () => {
       expect((await store.scans.list({ ...PAGE, ...origin })).rows).toMatchObject([{ target: text }]);
     });
     await fc.assert(property, { numRuns: 40 });
-    const cells = sqlite.prepare('select * from scans join scan_details on scan = added').raw().all();
+    const cells = (await sql(path, 'select * from scans join scan_details on scan = added')).flatMap(Object.values);
     expect(cells.join()).not.toMatch(/[\0\ufffd]/);
   });
 
@@ -114,32 +116,94 @@ describe('scans', () => {
     expect(await found({ labels: { x: '1', y: '2' } })).toBe('2ba');
   });
 
-  it('pages a label that very many scans have', async () => {
+  it('finds what a plain filter of the scans finds, whatever the filters and the page', async () => {
     const { scans } = (await fresh()).store;
-    const many = Array.from({ length: 20_001 }, (_, n) => scanWith({ scan_id: `${n}`, created_at: n, findings: [] }));
-    await scans.save(many, { key_id: null, labels: { x: '1' } });
-    await scans.save([scanWith({ created_at: 30_000 })], { key_id: null, labels: { x: '2' } });
-    const page = await scans.list({ limit: 1, offset: 0, labels: { x: '1' } });
-    expect(page).toMatchObject({ total: 20_001, rows: [{ scan_id: '20000' }] });
+    const few = (...values) => fc.constantFrom(...values);
+    const labels = fc.dictionary(few('x', 'y', 'z'), few('1', '2'), { noNullPrototype: true });
+    const columns = {
+      verdict: few('CLEAN', 'CAUTION'),
+      content_hash: few('c1', 'c2'),
+      key_id: few('k1', 'k2'),
+      labels,
+    };
+    const stored = fc
+      .sample(fc.record({ ...columns, risk_score: fc.nat(3), created_at: fc.nat(20) }), 300)
+      .map((fields, n) => scanWith({ ...fields, scan_id: `${n}` }));
+    await scans.save(stored, LOCAL);
+    const newestFirst = stored.toReversed().sort((a, b) => b.created_at - a.created_at);
+    const has = (record, wanted = {}) => Object.entries(wanted).every(([name, value]) => record[name] === value);
+    const filters = fc.record({ ...columns, min_risk_score: fc.nat(4) }, { requiredKeys: [] });
+    const property = fc.asyncProperty(filters, few(0, 0, 3, 40), async (filter, offset) => {
+      const { labels, min_risk_score = 0, ...equal } = filter;
+      const ids = newestFirst
+        .filter((scan) => has(scan, equal) && has(scan.labels, labels) && scan.risk_score >= min_risk_score)
+        .map(({ scan_id }) => scan_id);
+      const { total, rows } = await scans.list({ ...filter, limit: 10, offset });
+      expect([total, rows.map(({ scan_id }) => scan_id)]).toEqual([ids.length, ids.slice(offset, offset + 10)]);
+    });
+    await fc.assert(property, { numRuns: 150 });
+  });
+
+  it('stores saves that arrive together, and fails only the bad one', async () => {
+    const { scans, analytics } = (await fresh()).store;
+    const saves = ['a', 'b', 'a', 'c'].map((scan_id) => scans.save([scanWith({ scan_id })], LOCAL));
+    const outcomes = (await Promise.allSettled(saves)).map(({ status }) => status);
+    expect(outcomes).toEqual(['fulfilled', 'fulfilled', 'rejected', 'fulfilled']);
+    expect(await analytics.verdictTotals({ from: 0, to: 1 })).toEqual([
+      { verdict: 'MALICIOUS', count: 3, riskSum: 270 },
+    ]);
+  });
+
+  it('takes saves from several connections at once, in any order of rules', async () => {
+    const path = await newDatabase();
+    const stores = (await Promise.all(Array.from({ length: 4 }, () => openStore(path)))).map(closing);
+    const findings = ['A', 'B', 'C'].map((rule_id) => findingWith({ rule_id }));
+    const saveMany = async ({ scans }, index) => {
+      const ordered = index % 2 ? findings : findings.toReversed();
+      for (let n = 0; n < 15; n++) await scans.save([scanWith({ scan_id: `${index}-${n}`, findings: ordered })], LOCAL);
+    };
+    await Promise.all(stores.map(saveMany));
+    const counts = await stores[0].analytics.findingsBy('rule_id', { from: 0, to: 24 });
+    expect(counts).toEqual(['A', 'B', 'C'].map((name) => ({ name, count: 60 })));
+  });
+
+  it('indexes values of any length, and tells those apart that differ only at the end', async () => {
+    const { scans, signatures, campaigns, intelligence } = (await fresh()).store;
+    const long = randomBytes(4000).toString('hex');
+    await scans.save(
+      ['a', 'b'].map((scan_id) => scanWith({ scan_id, target: long + scan_id })),
+      LOCAL,
+    );
+    expect(await scans.isLatest('a')).toBe(true);
+    const campaign = await campaigns.create({ name: long, total_skills_affected: 2 ** 40 });
+    expect(campaign.total_skills_affected).toBe(2 ** 40);
+    const { id, created_at, updated_at, ...fields } = SEED.signatures[0];
+    const url = {
+      pattern_type: 'ioc',
+      ioc_type: 'url',
+      pattern_value: `https://a.example/${'é'.repeat(400)}${long.slice(0, 1500)}`,
+    };
+    const signature = await signatures.create({ ...fields, ...url, campaign_id: campaign.id });
+    expect(await intelligence.lookup([signatureKey(signature)])).toEqual([{ ...signature, campaign: long }]);
   });
 
   it('stores none of a batch that fails', async () => {
     const { scans } = (await fresh()).store;
     const batch = Array.from({ length: 501 }, (_, n) => scanWith({ scan_id: `${n % 500}` }));
-    await expect(scans.save(batch, LOCAL)).rejects.toThrow('UNIQUE');
+    await expect(scans.save(batch, LOCAL)).rejects.toThrow(/unique/i);
     expect((await scans.list(PAGE)).total).toBe(0);
   });
 
   it('prunes old scans with their details and labels, and keeps the totals', async () => {
-    const { store, sqlite } = await fresh();
+    const { path, store } = await fresh();
     const scans = Array.from({ length: 2101 }, (_, n) => scanWith({ scan_id: `${n}`, created_at: n }));
     await store.scans.save(scans, { key_id: null, labels: { x: '1' } });
-    const totals = () => sqlite.prepare('select * from hourly_scans').all();
-    const before = totals();
+    const totals = () => sql(path, 'select * from hourly_scans');
+    const before = await totals();
     expect(await store.scans.prune(2100)).toBe(2100);
-    expect(['scans', 'scan_details', 'scan_labels'].map((table) => count(sqlite, table))).toEqual([1, 1, 1]);
+    for (const table of ['scans', 'scan_details', 'scan_labels']) expect(await count(path, table)).toBe(1);
     expect(before).not.toEqual([]);
-    expect(totals()).toEqual(before);
+    expect(await totals()).toEqual(before);
   });
 });
 
@@ -166,24 +230,24 @@ it('lists the audit log newest first', async () => {
 
 describe('a database in trouble', () => {
   it('waits for a lock while reads and timers go on', async () => {
-    const { store, sqlite } = await fresh();
-    sqlite.exec('begin immediate');
+    const { path, store } = await fresh();
+    const unlock = await lockScans(path);
     const saving = store.scans.save([scanWith()], LOCAL);
     await sleep(30);
     expect(await store.scans.get('scan-1')).toBeUndefined();
-    sqlite.exec('commit');
+    await unlock();
     await saving;
     expect(await store.scans.get('scan-1')).toBeDefined();
   });
 
-  it('gives up on a lock that stays, before any work has run', async () => {
-    const { path, sqlite } = await fresh();
-    sqlite.exec('begin immediate');
+  onSqlite('gives up on a lock that stays, before any work has run', async () => {
+    const { path } = await fresh();
+    onTestFinished(await lockScans(path));
     const writing = closing(new SqliteDatabase(path, 20)).write(async () => 'ran');
     await expect(writing).rejects.toThrow('locked by another process');
   });
 
-  it.each([
+  onSqlite.each([
     ['max_page_count = 1', 'The database cannot grow: the disk is full'],
     ['query_only = 1', 'The database is read-only'],
   ])('says why it cannot write under %s, and still reads', async (pragma, message) => {

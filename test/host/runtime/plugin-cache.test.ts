@@ -1,12 +1,11 @@
-import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { CACHE_LIMITS } from '../../../core/cache.js';
 import { openStore } from '../../../core/store/store.js';
 import { contextFor, MemoryCache } from '../../../host/runtime/plugin-cache.js';
-import { tempFolder } from '../../support/temp-folder.js';
+import { newDatabase } from '../../support/database.js';
 
 async function newStore() {
-  const store = await openStore(join(tempFolder(), 'svc.db'));
+  const store = await openStore(await newDatabase());
   onTestFinished(() => store.close());
   return store;
 }

@@ -1,11 +1,10 @@
-import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterEach, expect, it, onTestFinished, vi } from 'vitest';
 import { analyticsReport } from '../../../core/reports/text/analytics.js';
 import { openStore } from '../../../core/store/store.js';
 import { Analytics } from '../../../host/services/analytics.js';
+import { newDatabase } from '../../support/database.js';
 import { findingWith, scanWith } from '../../support/scans.js';
-import { tempFolder } from '../../support/temp-folder.js';
 
 // Here the present below is still Sunday, in the week before.
 process.env.TZ = 'America/Los_Angeles';
@@ -19,7 +18,7 @@ const scanAt = (time, verdict, risk_score, findings = []) =>
   scanWith({ scan_id: crypto.randomUUID(), created_at: new Date(time).getTime(), verdict, risk_score, findings });
 
 async function analyticsOf(...batches) {
-  const store = await openStore(join(tempFolder(), 'svc.db'));
+  const store = await openStore(await newDatabase());
   onTestFinished(() => store.close());
   for (const batch of batches) await store.scans.save(batch, { key_id: null, labels: {} });
   vi.spyOn(Date, 'now').mockReturnValue(Date.parse(NOW));

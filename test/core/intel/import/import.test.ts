@@ -1,11 +1,10 @@
-import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { screen } from '../../../../core/intel/import/screen.js';
 import { openStore } from '../../../../core/store/store.js';
 import { readCsv } from '../../../../plugins/import-csv/read-csv.js';
 import { readJson } from '../../../../plugins/import-json/read-json.js';
 import { stixImporter } from '../../../../plugins/import-stix/importer.js';
-import { tempFolder } from '../../../support/temp-folder.js';
+import { newDatabase } from '../../../support/database.js';
 
 const json = (...campaigns) => readJson({ text: JSON.stringify({ campaigns }), name: 'feed' });
 const csv = (...rows) => readCsv({ text: ['campaign,ioc_type,ioc_value,severity', ...rows].join('\n'), name: 'feed' });
@@ -15,7 +14,7 @@ const stix = (name, ...objects) => stixImporter.read({ text: JSON.stringify({ ty
 const indicator = (id, more = {}) => ({ type: 'indicator', id, pattern: "[domain-name:value = 'a.example']", ...more });
 
 async function database() {
-  const store = await openStore(join(tempFolder(), 'svc.db'));
+  const store = await openStore(await newDatabase());
   onTestFinished(() => store.close());
   return {
     store,
