@@ -1,4 +1,5 @@
 import { zip } from './archives.js';
+import { ON_POSTGRES } from './database.js';
 import { MALICIOUS_SKILL, skillText } from './svc.js';
 
 /** Copied from the specification, and never derived from the code that it checks. */
@@ -32,6 +33,7 @@ export const PARAMETERS = {
   job_id: async (server) => (await server.request('POST', '/schedules', { body: newJob() })).json.id,
   scan_id: async (server) =>
     (await server.request('POST', '/scan', { body: { content: MALICIOUS_SKILL } })).json.scan_id,
+  id: async (server) => (await server.request('POST', '/scan/jobs', { body: { content: 'Hello.' } })).json.id,
   sig_id: async (server) => (await server.request('POST', '/signatures', { body: SIGNATURE })).json.id,
   campaign_id: async (server) => (await server.request('POST', '/campaigns', { body: newCampaign() })).json.id,
   key_id: async (server) =>
@@ -50,6 +52,8 @@ export const SAMPLES = {
   },
   'POST /scan/diff': { permission: 'scan:create', body: { old_content: skillText('a'), new_content: MALICIOUS_SKILL } },
   'POST /scan/archive': { permission: 'scan:create', body: zip({ 'a/SKILL.md': MALICIOUS_SKILL }) },
+  'POST /scan/jobs': { permission: 'scan:create', body: { content: skillText('a') }, status: ON_POSTGRES ? 202 : 409 },
+  'GET /scan/jobs/{id}': { permission: 'scan:read', status: ON_POSTGRES ? 200 : 409 },
   'GET /scan/{scan_id}': { permission: 'scan:read' },
   'GET /scan/{scan_id}/sarif': { permission: 'scan:read' },
   'GET /scans': { permission: 'scan:read' },

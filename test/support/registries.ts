@@ -57,9 +57,9 @@ export function clawHub(skills, { plainConflict = false } = {}) {
 }
 
 /** Runs the built command without blocking, so that a stand-in in this process can answer it. */
-export function svcBeside(args, env = {}) {
+export function svcBeside(args, env = {}, cwd = tempFolder()) {
   return new Promise((done) => {
-    const options = { cwd: tempFolder(), env: { ...CLEAN_ENV, ...env }, timeout: 55_000 };
+    const options = { cwd, env: { ...CLEAN_ENV, ...env }, timeout: 55_000 };
     execFile(process.execPath, [MAIN, ...args], options, (error, stdout, stderr) =>
       done({ status: error?.code ?? 0, stdout, stderr }),
     );
