@@ -1,4 +1,5 @@
 import { defineConfig } from 'vitest/config';
+import { HAS_POSTGRES } from './test/support/postgres-found.js';
 
 /** These take their database from test/support/database.ts or server.ts, and run a second time on PostgreSQL. */
 const ON_BOTH_DATABASES = [
@@ -21,7 +22,7 @@ export default defineConfig({
   test: {
     projects: [
       project('all', ['test/**/*.test.ts']),
-      ...(process.env.SVC_TEST_DATABASE_URL ? [project('postgres', ON_BOTH_DATABASES)] : []),
+      ...(HAS_POSTGRES ? [project('postgres', ON_BOTH_DATABASES)] : []),
     ],
     exclude: ['test/fixtures/**'],
     globalSetup: ['test/support/postgres-notice.ts'],

@@ -54,7 +54,7 @@ const TOTALS = `
 export function fill(file, count) {
   const db = new Sqlite(file);
   db.exec(
-    'pragma journal_mode = off; pragma synchronous = off; pragma foreign_keys = off; pragma cache_size = -300000',
+    'pragma journal_mode = memory; pragma synchronous = off; pragma foreign_keys = off; pragma cache_size = -300000',
   );
   db.exec(
     "create temp table real as select verdict = 'CLEAN' as clean, scan_details.* from scan_details join scans on added = scan",
