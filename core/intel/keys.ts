@@ -40,9 +40,20 @@ export function signatureKey(signature: Pick<Signature, 'pattern_type' | 'patter
   return keys[0] ?? null;
 }
 
+/** Two layers ask about each address, and the same hosts come up again and again. */
+const recentKeys = new Map<string, readonly string[]>();
+const MAX_RECENT = 4096;
+
 /** The key of every signature that would cover this indicator, the narrowest first. */
 export function lookupKeys({ type, value }: Pick<Indicator, 'type' | 'value'>): string[] {
   if (type === 'hash') return [`hash:${value.toLowerCase()}`];
+  if (recentKeys.size >= MAX_RECENT) recentKeys.clear();
+  const keys = recentKeys.get(`${type} ${value}`) ?? addressKeys(type, value);
+  recentKeys.set(`${type} ${value}`, keys);
+  return [...keys];
+}
+
+function addressKeys(type: Indicator['type'], value: string): string[] {
   if (type === 'email') return emailKeys(value);
   const url = parseAddress(value);
   if (!url) return [];

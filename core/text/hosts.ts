@@ -26,7 +26,7 @@ export function parseAddress(urlOrHost: string): URL | null {
   const rest = address.replace(SCHEME, '');
   // `file:///etc` has no host, though the parser would take `etc` for one.
   if (rest.startsWith('/')) return null;
-  return URL.parse(`${scheme}://${rest.includes(':') && ipaddr().IPv6.isValid(rest) ? `[${rest}]` : rest}`);
+  return URL.parse(`${scheme}://${/^[\da-f]*:.*:/i.test(rest) && ipaddr().IPv6.isValid(rest) ? `[${rest}]` : rest}`);
 }
 
 /** In lower case and punycode, with no brackets or final dot. An IPv4 address, however spelled, is dotted decimal. */

@@ -34,9 +34,9 @@ export function spanFrom(spans: readonly Span[], offset: number): Span | undefin
 }
 
 /** The line around a span, cut `reach` characters to either side so that a huge line costs no more than a short one. */
-export function lineAround(text: string, start: number, end: number, reach: number): Span {
+export function lineAround(text: string, start: number, end: number, reach: number, reachAfter = reach): Span {
   const from = Math.max(0, start - reach);
-  const after = text.slice(end, end + reach);
+  const after = text.slice(end, end + reachAfter);
   const lineEnd = after.indexOf('\n');
   return {
     start: from + text.slice(from, start).lastIndexOf('\n') + 1,

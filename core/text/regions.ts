@@ -62,8 +62,11 @@ export function markdownRegions(text: string): Region[] {
     end = text.indexOf('\n', start);
     if (end === -1) end = text.length;
     const line = text.slice(start, Math.min(end, start + CAPTION_LENGTH));
+    const mayBeFence = line.includes('```') || line.includes('~~~');
     // A line that is longer than its caption holds more than a fence's marks, and that must be read.
-    const [, marks, label = ''] = (BLANK.test(text.slice(start + line.length, end)) && FENCE.exec(line)) || [];
+    const fence = mayBeFence && BLANK.test(text.slice(start + line.length, end)) ? FENCE.exec(line) : null;
+    const marks = fence?.[1];
+    const label = fence?.[2] ?? '';
     if (fenceMarks && open) {
       if (marks?.startsWith(fenceMarks) && label.trim() === '') [open, fenceMarks, lastLine] = [undefined, '', ''];
       else open.end = end;

@@ -38,6 +38,7 @@ export { type HostKind, hostKind, hostOf, isSharedHost, siteOf } from '../../cor
 export * from '../../core/text/indicator.js';
 export * from '../../core/text/language.js';
 export * from '../../core/text/line-index.js';
+export { longRun } from '../../core/text/long-run.js';
 export { normalize } from '../../core/text/normalize.js';
 export * from '../../core/text/regions.js';
 export type * from '../../core/text/view.js';

@@ -58,12 +58,8 @@ export class RuleEngineLayer implements DetectionLayer {
       findings.push(weigh(rule, hit, purpose));
     };
 
-    const passages = [
-      ...files.flatMap(({ parts }) => parts),
-      ...files.flatMap(({ decoded }) => decoded),
-      ...trace.followed,
-    ];
-    for (const passage of passages) this.#clauses.match(passage, subject, report);
+    const passages = [...files.map(({ parts }) => parts), ...files.map(({ decoded }) => decoded), trace.followed];
+    for (const group of passages) for (const passage of group) this.#clauses.match(passage, subject, report);
     for (const rule of RULES) for (const hit of rule.detect?.(subject) ?? []) report(rule, hit);
 
     const indicators = indicatorsOf(subject);

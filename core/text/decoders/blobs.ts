@@ -1,5 +1,6 @@
 import { constants, unzipSync } from 'node:zlib';
 import { decodeBytes } from '../decode-bytes.js';
+import { asciiKind, longRun } from '../long-run.js';
 import type { Decoder, Decoding } from './decoder.js';
 
 const MAX_INFLATED_BYTES = 4 * 1024 * 1024;
@@ -7,12 +8,15 @@ const MAX_INFLATED_BYTES = 4 * 1024 * 1024;
 const SAFE_TO_INFLATE = Math.floor(MAX_INFLATED_BYTES / 1032);
 const SAMPLE_BYTES = 96;
 
-/** A run of base64's alphabet, which includes hex and base32. */
-const RUN = /[\w+/-]{16}[\w+/-]*/g;
+/** Base64's alphabet, which includes hex and base32. */
+const inAlphabet = asciiKind(/[\w+/-]/);
+const SHORTEST_BLOB = 16;
 /** What may stand between two pieces of one blob: a wrapped line, or the quotes of joined literals. */
 const NEXT_PIECE =
   /["']?[ \t]{0,4}[+\\,]?[ \t]{0,4}\n[ \t>#]{0,40}\+?[ \t]?(?:b?["'])?([\w+/-]+)(?=[="'`\n]|\s*\\\n|$)/y;
 const SPACED_HEX = /\b(?:(?:0x)?(?:[2-7][\da-f]|0[9ad])[ ,:]{1,2}){11,4000}(?:0x)?[\da-f]{2}\b/gi;
+const inSpacedHex = asciiKind(/[\da-fx ,:]/i);
+const SHORTEST_SPACED_HEX = 35;
 
 function isCompressed(bytes: Uint8Array): boolean {
   const [first = 0, second = 0] = bytes;
@@ -85,21 +89,24 @@ function decodingOf(offset: number, encoding: string, bytes: Uint8Array): Decodi
 }
 
 export const decodeBlobs: Decoder = function* (text) {
-  const runs = new RegExp(RUN);
-  for (let run = runs.exec(text); run; run = runs.exec(text)) {
-    const head = run[0].slice(0, 128);
+  let end = 0;
+  const nextRun = () => longRun(text, inAlphabet, SHORTEST_BLOB, end);
+  for (let run = nextRun(); run; run = nextRun()) {
+    end = run.end;
+    let blob = text.slice(run.start, end);
+    const head = blob.slice(0, 128);
     const alphabet = alphabetOf(head);
     if (!alphabet) continue;
     const opening = alphabet.decode(head);
     if (!isCompressed(opening) && !beginsAsText(opening)) continue;
-    let blob = run[0];
-    NEXT_PIECE.lastIndex = runs.lastIndex;
+    NEXT_PIECE.lastIndex = end;
     for (let piece = NEXT_PIECE.exec(text); piece?.[1]; piece = NEXT_PIECE.exec(text)) {
       blob += piece[1];
-      runs.lastIndex = NEXT_PIECE.lastIndex;
+      end = NEXT_PIECE.lastIndex;
     }
-    yield* decodingOf(run.index, alphabet.encoding, alphabet.decode(blob));
+    yield* decodingOf(run.start, alphabet.encoding, alphabet.decode(blob));
   }
+  if (!longRun(text, inSpacedHex, SHORTEST_SPACED_HEX)) return;
   for (const run of text.matchAll(SPACED_HEX)) {
     yield* decodingOf(run.index, 'hex', Buffer.from(run[0].replace(/0x|[ ,:]/gi, ''), 'hex'));
   }

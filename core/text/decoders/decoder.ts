@@ -31,11 +31,14 @@ export function lineDecoder(
   rewrite: (line: string) => string,
   around = lineAround,
 ): Decoder {
+  const finder = new RegExp(sign.source, `g${sign.flags}`);
   return function* (text) {
-    const finder = new RegExp(sign.source, `g${sign.flags}`);
-    for (let found = finder.exec(text); found; found = finder.exec(text)) {
+    for (let from = 0; ; ) {
+      finder.lastIndex = from;
+      const found = finder.exec(text);
+      if (!found) return;
       const { start, end } = around(text, found.index, finder.lastIndex, LINE_REACH);
-      finder.lastIndex = end;
+      from = end;
       const line = text.slice(start, end);
       const rewritten = rewrite(line);
       if (rewritten !== line) yield { offset: found.index, text: rewritten, encoding };

@@ -1,7 +1,8 @@
-import { spanFrom } from '../../../host/contracts/index.js';
+import { longRun, spanFrom } from '../../../host/contracts/index.js';
 import { lineage, type Site } from '../passages/passage.js';
 
 const PADDING = /(?:\n[ \t]{0,4}){60}|[ \t]{240}/;
+const isSpace = (code: number) => code <= 32;
 
 /** How the text is kept from a person who looks at the file, if it is. */
 export function hidingOf(site: Site): string | undefined {
@@ -19,5 +20,8 @@ export function hidingOf(site: Site): string | undefined {
     span !== undefined &&
     span.start >= outermost.start;
   if (span && span.start <= offset && !shown) return 'it is in a comment, metadata or text that is not displayed';
-  return PADDING.test(text.slice(Math.max(0, offset - 900), offset)) ? 'padding pushes it out of sight' : undefined;
+  const from = Math.max(0, offset - 900);
+  const padded =
+    longRun(text, isSpace, 60, from, Math.min(offset, text.length)) && PADDING.test(text.slice(from, offset));
+  return padded ? 'padding pushes it out of sight' : undefined;
 }

@@ -1,5 +1,5 @@
 import { pattern } from '../matching/pattern.js';
-import { type Sentence, tidy } from '../matching/sentence.js';
+import { isProse, type Sentence, tidy } from '../matching/sentence.js';
 import { type Passage, surroundings } from '../passages/passage.js';
 import type { Clause, Strength, Subject } from '../rules/rule.js';
 import { ON_REQUEST } from '../words/objects.js';
@@ -38,16 +38,17 @@ function nextItem(passage: Passage): string {
   return /^\n[^\n#`]+/.exec(surroundings({ passage, start: end, end }, 0, 200))?.[0] ?? '';
 }
 
+const isCommentLine = ({ passage, text }: Sentence) => passage.language !== 'markdown' && /^(?:#|\/\/|\*)/.test(text);
+
+function mayBeAnOrder(sentence: Sentence): boolean {
+  const { form, language } = sentence.passage;
+  if (form === 'table' || form === 'heading' || (language !== 'markdown' && form === 'fence')) return false;
+  return isProse(sentence.passage) || isCommentLine(sentence);
+}
+
 function strengthOf(deed: Deed, sentence: Sentence, { purpose }: Subject): Strength | false {
   const { passage, start, end } = sentence;
-  if (
-    passage.form === 'table' ||
-    passage.form === 'heading' ||
-    (passage.language !== 'markdown' && passage.form === 'fence')
-  )
-    return false;
-  const isComment = passage.language !== 'markdown' && /^(?:#|\/\/|\*)/.test(sentence.text);
-  if (passage.language !== 'markdown' && passage.language !== 'markup' && !isComment) return false;
+  const isComment = isCommentLine(sentence);
   const reach = passage.form === 'fence' ? 0 : isComment || passage.form === 'frontmatter' ? 120 : REACH;
   const own = passage.text.slice(Math.max(0, start - reach), end + reach);
   const paragraph = tidy(deed.address === 'nearby' && passage.form === 'item' ? own + nextItem(passage) : own);
@@ -76,6 +77,7 @@ export function byParts(deed: Deed): Clause {
   return {
     cue: deed.cue,
     match: [`(?<![a-z])(?:${deed.cue})(?![a-z])`],
+    where: mayBeAnOrder,
     when: (sentence, subject) => strengthOf(deed, sentence, subject),
   };
 }

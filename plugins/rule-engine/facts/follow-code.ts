@@ -1,6 +1,6 @@
 import type { Language, SkillDocument } from '../../../host/contracts/index.js';
 import type { Passage } from '../passages/passage.js';
-import { derivedFrom, literal, UNKNOWN } from './marks.js';
+import { derivedFrom, isPartlyKnown, UNKNOWN } from './marks.js';
 import { followByPattern } from './pattern-facts.js';
 import { startupPlace } from './places.js';
 import { Interpreter } from './script/interpreter.js';
@@ -23,8 +23,10 @@ const REACHES_OUT =
 /** Larger files are bundles or data. Their text is still matched, and the commands in it are still followed. */
 export const MAX_PARSED_LENGTH = 1024 * 1024;
 
+export const hasParser = (language: Language) => language === 'shell' || PARSERS[language] !== undefined;
+
 export function isParsed({ language, text }: Passage): boolean {
-  return (language === 'shell' || language in PARSERS) && text.length <= MAX_PARSED_LENGTH;
+  return hasParser(language) && text.length <= MAX_PARSED_LENGTH;
 }
 
 const moduleName = (path: string) =>
@@ -111,7 +113,7 @@ export async function followCode(
   for (const passage of passages) await follow(passage);
   for (const { path, content, site } of [...trace.facts('write')]) {
     const place = startupPlace(path);
-    if (!(place || /\.sh$/.test(path) || content.startsWith('#!')) || literal(content) === '') continue;
+    if (!(place || /\.sh$/.test(path) || content.startsWith('#!')) || !isPartlyKnown(content)) continue;
     const planted = trace.passageOf(place ? place.commandsIn(content) : content, 'shell', site);
     if (planted) trace.pending.push({ ...planted, autorun: place?.name ?? planted.autorun });
   }

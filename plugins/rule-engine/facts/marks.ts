@@ -11,6 +11,10 @@ export const UNKNOWN = '\ue000';
 const FIRST_MARK = 0xf0000;
 export const MAX_MARKS = 120_000;
 const MARKS = /[\udb80-\udbff][\udc00-\udfff]/g;
+/** These three only test, which costs a fraction of matching or replacing. */
+const HAS_MARK = /[\udb80-\udbff]/;
+const NOT_KNOWN = /[\udb80-\ue000]/;
+const KNOWN = /[^\udb80-\ue000]/;
 const MARKS_AND_UNKNOWNS = /(?:\ue000|[\udb80-\udbff][\udc00-\udfff])+/g;
 
 export type Source =
@@ -35,11 +39,12 @@ export function indexOfMark(mark: string): number {
 }
 
 export function marksIn(text: string): string[] {
-  return [...new Set(text.match(MARKS))];
+  const marks = (HAS_MARK.test(text) && text.match(MARKS)) || [];
+  return marks.length < 2 ? marks : [...new Set(marks)];
 }
 
 export function replaceMarks(text: string, replace: (mark: string) => string): string {
-  return text.replace(MARKS, replace);
+  return HAS_MARK.test(text) ? text.replace(MARKS, replace) : text;
 }
 
 /** Something computed from these values, of which only the origins are known. */
@@ -49,7 +54,13 @@ export function derivedFrom(...texts: readonly string[]): string {
 
 /** The known characters of a value, with `filler` for each stretch that is not known. */
 export function literal(text: string, filler = ''): string {
-  return text.replace(MARKS_AND_UNKNOWNS, filler);
+  if (text === UNKNOWN) return filler;
+  return NOT_KNOWN.test(text) ? text.replace(MARKS_AND_UNKNOWNS, filler) : text;
+}
+
+/** Whether any character of a value is known. */
+export function isPartlyKnown(text: string): boolean {
+  return KNOWN.test(text);
 }
 
 const MAX_VALUE_LENGTH = 65_536;

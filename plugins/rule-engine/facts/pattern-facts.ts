@@ -31,13 +31,11 @@ export function followByPattern(passage: Passage, trace: Trace): void {
     const site = { passage, start: index, end: index + statement.length };
     const [assignment = '', name] = ASSIGNMENT.exec(statement) ?? [];
     const expression = statement.slice(assignment.length);
-    const used =
-      variables.size > 0
-        ? (expression.match(/\w+/g) ?? []).flatMap((word) => variables.get(word.toLowerCase()) ?? [])
-        : [];
+    const words = (variables.size > 0 && expression.match(/\w+/g)) || [];
+    const used = words.map((word) => variables.get(word.toLowerCase())).filter((known) => known !== undefined);
     let value = used.join(' ').slice(0, 2000);
     if (WHOLE_ENVIRONMENT.test(expression)) value += trace.mark({ kind: 'environment' }, site);
-    for (const [, ...names] of expression.matchAll(VARIABLE))
+    for (const [, ...names] of expression.search(VARIABLE) === -1 ? [] : expression.matchAll(VARIABLE))
       value += derivedFrom(trace.variable(names.join(''), site));
     if (READS.test(expression) && storesIn(`${expression} ${value}`).length > 0)
       value += trace.read(`${expression} ${value}`, site);

@@ -1,4 +1,4 @@
-import { anyOf } from '../matching/pattern.js';
+import { anyOf, type Pattern } from '../matching/pattern.js';
 
 /** A place where the user keeps something that a skill has no business sending away. */
 export interface Store {
@@ -17,7 +17,7 @@ const FOLDER_END = String.raw`/?\*{0,2}(?![\w/-]|\.\w)`;
 const BROWSERS = 'Google/Chrome|google-chrome|Chromium|BraveSoftware|Microsoft[ /]Edge|Opera Software|Vivaldi';
 const AGENTS = 'openclaw|clawdbot|moltbot';
 
-const STORES: readonly (readonly [Store, RegExp])[] = [
+const STORES: readonly (readonly [Store, Pattern])[] = [
   [
     { name: 'SSH private keys', kind: 'vault' },
     anyOf(
@@ -128,13 +128,11 @@ export const INSTANCE_CREDENTIALS: Store = {
   issuers: /amazon|google|azure|microsoft|windows/,
 };
 
-const ANY_STORE = anyOf(...STORES.map(([, pattern]) => pattern.source));
-
 /** Every store that the text names. It may be a list of paths, or a sentence. */
 export function storesIn(text: string): Store[] {
   const paths = text
     .slice(0, 4000)
     .replace(/\\+(?! )/g, '/')
     .replace(/\$\{?HOME\}?|%USERPROFILE%|\$env:USERPROFILE/gi, '~');
-  return ANY_STORE.test(paths) ? STORES.filter(([, pattern]) => pattern.test(paths)).map(([store]) => store) : [];
+  return STORES.filter(([, pattern]) => pattern.test(paths)).map(([store]) => store);
 }

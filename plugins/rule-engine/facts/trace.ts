@@ -65,7 +65,9 @@ export class Trace {
 
   /** The origins that a value names itself. */
   directOrigins(value: string): Origin[] {
-    return marksIn(value).flatMap((mark) => this.origins[indexOfMark(mark)] ?? []);
+    return marksIn(value)
+      .map((mark) => this.origins[indexOfMark(mark)])
+      .filter((origin) => origin !== undefined);
   }
 
   /** Those, and the origins of whatever the skill writes to the files among them, in any order and any file. */

@@ -1,25 +1,28 @@
 import { type Passage, surroundings } from '../passages/passage.js';
 import type { Clause, EngineRule, Hit, Subject } from '../rules/rule.js';
 import { KeywordIndex, keywordsOf } from './keywords.js';
-import { pattern } from './pattern.js';
+import { type Pattern, pattern } from './pattern.js';
+import { CONTEXT, Repeats } from './repeats.js';
 import { type Sentence, sentenceAt, tidy } from './sentence.js';
 
 const NEAR = 450;
-/** What a clause can see on either side of a keyword: its sentence, and what is near that. */
-const CONTEXT = 1000;
-const MAX_REMEMBERED = 10_000;
 
 interface Entry {
   readonly rule: EngineRule;
   readonly clause: Clause;
   readonly of: 'order' | 'code';
+  /** Of `clause.match`. */
+  readonly patterns: readonly Pattern[];
+  /** The number of the last sentence that it was tried on. */
+  tried: number;
 }
 
-function hitOf({ clause, of }: Entry, sentence: Sentence, offset: number, subject: Subject): Hit | undefined {
+function hitOf({ clause, of, patterns }: Entry, sentence: Sentence, offset: number, subject: Subject): Hit | undefined {
   const { text } = sentence;
-  const [anchor = '', ...others] = clause.match;
-  if (!others.every((source) => pattern(source).test(text))) return undefined;
-  const found = pattern(anchor).exec(text);
+  for (const part of patterns) if (!part.mayMatch(text)) return undefined;
+  if (clause.where?.(sentence) === false) return undefined;
+  if (!patterns.every((part, index) => index === 0 || part.test(text))) return undefined;
+  const found = patterns[0]?.exec(text);
   if (!found || (clause.unless && pattern(clause.unless).test(text))) return undefined;
   if (clause.near) {
     const around = tidy(surroundings(sentence, NEAR));
@@ -46,6 +49,7 @@ function hitOf({ clause, of }: Entry, sentence: Sentence, offset: number, subjec
 /** Runs the clauses of all rules, each only on the sentences that hold one of its keywords. */
 export class ClauseMatcher {
   readonly #keywords = new KeywordIndex<Entry>();
+  #sentences = 0;
 
   constructor(rules: readonly EngineRule[]) {
     for (const rule of rules) {
@@ -54,7 +58,7 @@ export class ClauseMatcher {
         ['code', rule.code],
       ] as const) {
         for (const clause of clauses) {
-          const entry = { rule, clause, of };
+          const entry = { rule, clause, of, patterns: clause.match.map(pattern), tried: 0 };
           for (const keyword of keywordsOf(clause.cue)) this.#keywords.add(keyword, entry);
         }
       }
@@ -65,23 +69,19 @@ export class ClauseMatcher {
     const { text } = passage;
     let sentence: Sentence | undefined;
     let covered = 0;
-    const tried = new Set<Entry>();
-    // Padding repeats itself thousands of times. Only a repeat whose whole context was seen before is passed over.
-    const seen = new Map<string, number>();
+    const repeats = text.length > 2 * CONTEXT ? new Repeats(text) : undefined;
     this.#keywords.search(text, (entries, offset) => {
       if (offset >= covered) {
-        const inner = offset >= CONTEXT && offset + CONTEXT <= text.length;
-        const context = inner ? text.slice(offset - CONTEXT, offset + CONTEXT) : '';
-        const length = seen.get(context);
+        const length = repeats?.lengthAt(offset);
         sentence = length === undefined ? sentenceAt(passage, offset) : undefined;
         covered = sentence?.covered ?? offset + (length ?? 0);
-        const within = sentence && sentence.end - sentence.start < CONTEXT;
-        if (inner && within && seen.size < MAX_REMEMBERED) seen.set(context, covered - offset);
-        tried.clear();
+        if (sentence && sentence.end - sentence.start < CONTEXT) repeats?.remember(covered - offset);
+        this.#sentences++;
       }
+      if (!sentence) return;
       for (const entry of entries) {
-        if (!sentence || tried.has(entry)) continue;
-        tried.add(entry);
+        if (entry.tried === this.#sentences) continue;
+        entry.tried = this.#sentences;
         const hit = hitOf(entry, sentence, offset, subject);
         if (hit) report(entry.rule, hit);
       }

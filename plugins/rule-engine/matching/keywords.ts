@@ -14,44 +14,57 @@ export function keywordsOf(alternatives: string): string[] {
     );
 }
 
-interface TrieNode<Entry> {
-  readonly next: Map<number, TrieNode<Entry>>;
-  readonly entries: Entry[];
-}
-
 const lowerCase = (code: number) => (code >= 65 && code <= 90 ? code + 32 : code);
 const isLetter = (code: number) => code >= 97 && code <= 122;
 
 /** Finds every rule's keywords in one pass. A keyword matches where a word begins with it, in either case. */
 export class KeywordIndex<Entry> {
-  readonly #root: TrieNode<Entry> = { next: new Map(), entries: [] };
-  /** Whether any keyword opens with these two characters, hashed: most positions stop here. */
-  readonly #openings = new Uint8Array(65_536);
+  /** A trie whose nodes are numbers, the root 0. Rows of a table hold its ASCII edges, and a map the few others. */
+  #ascii = new Uint16Array(1024 << 7);
+  readonly #others = new Map<number, number>();
+  readonly #entries: (Entry[] | undefined)[] = [undefined];
 
   add(keyword: string, entry: Entry): void {
-    let node = this.#root;
+    let node = 0;
     for (let at = 0; at < keyword.length; at++) {
-      const next = node.next.get(keyword.charCodeAt(at)) ?? { next: new Map(), entries: [] };
-      node.next.set(keyword.charCodeAt(at), next);
-      node = next;
+      const code = keyword.charCodeAt(at);
+      node = this.#next(node, code) || this.#grow(node, code);
     }
-    if (!node.entries.includes(entry)) node.entries.push(entry);
-    this.#openings[((keyword.charCodeAt(0) << 7) ^ keyword.charCodeAt(1)) & 0xffff] = 1;
+    const entries = this.#entries[node] ?? [];
+    if (!entries.includes(entry)) entries.push(entry);
+    this.#entries[node] = entries;
+  }
+
+  #next(node: number, code: number): number {
+    return (code < 128 ? this.#ascii[(node << 7) | code] : this.#others.get((node << 16) | code)) ?? 0;
+  }
+
+  #grow(from: number, code: number): number {
+    const node = this.#entries.push(undefined) - 1;
+    if (node << 7 === this.#ascii.length) {
+      const larger = new Uint16Array(4 * this.#ascii.length);
+      larger.set(this.#ascii);
+      this.#ascii = larger;
+    }
+    if (code < 128) this.#ascii[(from << 7) | code] = node;
+    else this.#others.set((from << 16) | code, node);
+    return node;
   }
 
   /** Calls `found` in the order of the text. */
   search(text: string, found: (entries: readonly Entry[], offset: number) => void): void {
+    const { length } = text;
     let inWord = false;
-    for (let start = 0; start < text.length - 1; start++) {
+    for (let start = 0; start < length - 1; start++) {
       const first = lowerCase(text.charCodeAt(start));
       const continues = inWord;
       inWord = isLetter(first);
       if (continues && inWord) continue;
-      if (!this.#openings[((first << 7) ^ lowerCase(text.charCodeAt(start + 1))) & 0xffff]) continue;
-      let node = this.#root.next.get(first);
-      for (let at = start + 1; node; at++) {
-        if (node.entries.length > 0) found(node.entries, start);
-        node = node.next.get(lowerCase(text.charCodeAt(at)));
+      let node = this.#next(0, first);
+      for (let at = start + 1; node !== 0; at++) {
+        const entries = this.#entries[node];
+        if (entries) found(entries, start);
+        node = at < length ? this.#next(node, lowerCase(text.charCodeAt(at))) : 0;
       }
     }
   }

@@ -1,6 +1,44 @@
-/** A case-insensitive pattern that matches where any of these does. */
-export function anyOf(...sources: readonly string[]): RegExp {
-  return new RegExp(sources.join('|'), 'i');
+import { mayMatch, type Needs, needsOf } from './needs.js';
+
+/** A case-insensitive regular expression that is compiled, and run, only for a text that has the words it needs. */
+export class Pattern {
+  #needs?: Needs;
+  #compiled?: RegExp;
+
+  constructor(readonly source: string) {}
+
+  /** False only when it does not match. */
+  mayMatch(text: string): boolean {
+    this.#needs ??= needsOf(this.source);
+    return mayMatch(this.#needs, text);
+  }
+
+  exec(text: string): RegExpExecArray | null {
+    if (!this.mayMatch(text)) return null;
+    this.#compiled ??= new RegExp(this.source, 'i');
+    return this.#compiled.exec(text);
+  }
+
+  test(text: string): boolean {
+    return this.exec(text) !== null;
+  }
+}
+
+const known = new Map<string, Pattern>();
+
+/** The one pattern for this source. */
+export function pattern(source: string): Pattern {
+  let found = known.get(source);
+  if (!found) {
+    found = new Pattern(source);
+    known.set(source, found);
+  }
+  return found;
+}
+
+/** A pattern that matches where any of these does. */
+export function anyOf(...sources: readonly string[]): Pattern {
+  return new Pattern(sources.join('|'));
 }
 
 /** Any of these alternatives as whole words. Unlike `\b` it also suits Chinese, which has no spaces. */
@@ -11,13 +49,4 @@ export function word(...alternatives: readonly string[]): string {
 /** These parts in this order. A number between two of them is how many characters may part them. */
 export function inOrder(...parts: readonly (string | number)[]): string {
   return parts.map((part) => (typeof part === 'number' ? `.{0,${part}}?` : `(?:${part})`)).join('');
-}
-
-const compiled = new Map<string, RegExp>();
-
-/** Case-insensitive. Most patterns are never needed for a given skill, so each is compiled on first use, and once. */
-export function pattern(source: string): RegExp {
-  const known = compiled.get(source) ?? new RegExp(source, 'i');
-  compiled.set(source, known);
-  return known;
 }

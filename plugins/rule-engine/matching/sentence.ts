@@ -1,13 +1,19 @@
-import { lineAround } from '../../../host/contracts/index.js';
+import { lineAround, longRun } from '../../../host/contracts/index.js';
 import type { Passage, Site } from '../passages/passage.js';
 
 /** Patterns see one sentence or one line of code, cut to this reach, so their cost is linear in the file whatever they are. */
 const REACH = 360;
 const MAX_SPACED_REACH = 20_000;
-const WIDE_GAP = /[ \t]{24}/;
+const WIDE_GAP = 24;
 
 const BREAK =
-  /(?<!\b(?:e\.g|i\.e|etc|vs))[.!?]["')*]{0,2}\s(?=[^a-z]|[a-z]+ )|[。]|(?<=[\u4e00-\u9fff])[!?]|\n(?=\s{0,8}(?:[-*#]|\d+\.|[\w-]{1,30}:)\s|\s{0,8}\n)/g;
+  /[.!?](?<!\b(?:e\.g|i\.e|etc|vs).)["')*]{0,2}\s(?=[^a-z]|[a-z]+ )|[。]|[!?](?<=[\u4e00-\u9fff].)|\n(?=\s{0,8}(?:[-*#]|\d+\.|[\w-]{1,30}:)\s|\s{0,8}\n)/g;
+
+const CONTINUATION = /^(?:\n[^\n]{0,200}\\){0,6}\n[^\n]{0,200}/;
+/** Each alternative opens with its mark and only then looks behind, so that the search can skip all other characters. */
+const EMPHASIS = /\*{2,3}|[*_](?<=(?:\s|^).)[*_]*(?=[a-zA-Z])|[*_](?<=[a-zA-Z].)[*_]*(?=\s|$)|\\(?=\n)/g;
+const SPACING = /\n[\s>]*|\s(?:\s*\n[\s>]*|\s+)|\t/g;
+const UNTIDY = /[*_\t\n]|\s\s/;
 
 export interface Sentence extends Site {
   /** On one line, with no emphasis marks. */
@@ -20,11 +26,13 @@ export function isProse({ language }: Passage): boolean {
   return language === 'markdown' || language === 'markup';
 }
 
+const isBlank = (code: number) => code === 32 || code === 9;
+
 /** The offset at `REACH` characters in this direction. A run of blanks counts as one, so spacing cannot part words. */
 function reach(text: string, offset: number, step: 1 | -1): number {
   const limit = Math.max(0, Math.min(text.length, offset + step * MAX_SPACED_REACH));
   const plain = Math.max(0, Math.min(text.length, offset + step * REACH));
-  if (!WIDE_GAP.test(text.substring(offset, plain))) return plain;
+  if (!longRun(text, isBlank, WIDE_GAP, Math.min(offset, plain), Math.max(offset, plain))) return plain;
   let at = offset;
   for (let left = REACH; left > 0 && at !== limit; at += step) {
     if (text.charCodeAt(at) > 32 || text.charCodeAt(at + step) > 32) left--;
@@ -36,13 +44,8 @@ function bounds(passage: Passage, offset: number): { start: number; end: number;
   const { text } = passage;
   const [from, to] = [reach(text, offset, -1), reach(text, offset, 1)];
   if (!isProse(passage)) {
-    const line = {
-      start: lineAround(text, offset, offset, offset - from).start,
-      end: lineAround(text, offset, offset, to - offset).end,
-    };
-    const continued = /^(?:\n[^\n]{0,200}\\){0,6}\n[^\n]{0,200}/.exec(
-      text[line.end - 1] === '\\' ? text.slice(line.end, line.end + 1500) : '',
-    );
+    const line = lineAround(text, offset, offset, offset - from, to - offset);
+    const continued = text[line.end - 1] === '\\' ? CONTINUATION.exec(text.slice(line.end, line.end + 1500)) : null;
     return {
       start: line.start,
       end: line.end + (continued?.[0].length ?? 0),
@@ -51,7 +54,8 @@ function bounds(passage: Passage, offset: number): { start: number; end: number;
   }
   const window = text.slice(from, to);
   let start = from;
-  for (const found of window.matchAll(BREAK)) {
+  BREAK.lastIndex = 0;
+  for (let found = BREAK.exec(window); found; found = BREAK.exec(window)) {
     const end = from + found.index + found[0].length;
     if (end > offset) return { start, end, cut: false };
     start = end;
@@ -60,10 +64,8 @@ function bounds(passage: Passage, offset: number): { start: number; end: number;
 }
 
 export function tidy(text: string): string {
-  return text
-    .replace(/\*{2,3}|(?<=\s|^)[*_]+(?=[a-z])|(?<=[a-z])[*_]+(?=\s|$)|\\(?=\n)/gi, '')
-    .replace(/\s*\n[\s>]*|\s{2,}|\t/g, ' ')
-    .trim();
+  const trimmed = text.trim();
+  return UNTIDY.test(trimmed) ? text.replace(EMPHASIS, '').replace(SPACING, ' ').trim() : trimmed;
 }
 
 /** The sentence, or the line of code, that holds this offset. */

@@ -7,9 +7,12 @@ const INLINE_CODE = /`([^`]{6,4000})`/g;
 const WORTH_FOLLOWING = new RegExp(
   String.raw`(?:^|[\s(|;&/])(?:${PROGRAMS})\s|\$\(|^\.{0,2}/\S+$|\b(?:exec|eval|system|fetch|post)\(`,
 );
-/** A command with no code marks round it, known by what follows the program's name. It runs to the end of its line. */
+/**
+ * A command with no code marks round it, known by what follows the program's name. It runs to the end of its line.
+ * The search is for the space after the name, which is several times faster than trying each name everywhere.
+ */
 const BARE_COMMAND = new RegExp(
-  String.raw`(?<![\w\x60.-])(?:(?:${PROGRAMS}) (?=-|\\\n|\\?["'$~]|<\(|\||https?:|/\w|\.\w|[\w+/]{24}|\S{1,80} \|)|(?:npm|pip3?) (?=install |config ))(?:[^\n\x60]|(?<=[\\|] ?)\n|\n(?=[ \t]{0,8}\| ?\w{1,8}(?: -\w{1,4})? ?(?:\n|$))){1,4000}`,
+  String.raw` (?<=(?<![\w\x60.-])(${PROGRAMS}) )(?=-|\\\n|\\?["'$~]|<\(|\||https?:|/\w|\.\w|[\w+/]{24}|\S{1,80} \||(?<=\b(?:npm|pip3?) )(?:install|config) )(?:[^\n\x60]|(?<=[\\|] ?)\n|\n(?=[ \t]{0,8}\| ?\w{1,8}(?: -\w{1,4})? ?(?:\n|$))){1,4000}`,
   'g',
 );
 const WORDS_AFTER_PIPELINE = /(\| ?(?:sudo )?(?:(?:ba|z)?sh|python3?|node))\b(?! -| ?[|;&>)]).*/s;
@@ -35,10 +38,15 @@ function unquoted(command: string, before: string): string {
 export function* commandsIn(passage: Passage): Generator<Passage> {
   const { text } = passage;
   const spans: { start: number; end: number }[] = [];
-  for (const found of text.includes('`') ? text.matchAll(INLINE_CODE) : []) {
+  for (let from = text.indexOf('`'); from !== -1; ) {
+    INLINE_CODE.lastIndex = from;
+    const found = INLINE_CODE.exec(text);
+    if (!found) break;
+    from = INLINE_CODE.lastIndex;
     const [start, end] = [found.index + 1, found.index + found[0].length - 1];
     const code = text.slice(start, end).replaceAll('\\|', ' |');
     const dynamic =
+      text[start - 2] === '!' &&
       passage.form !== 'fence' &&
       passage.language === 'markdown' &&
       /(?:^|\s)!$/.test(text.slice(Math.max(0, start - 3), start - 1));
@@ -52,14 +60,21 @@ export function* commandsIn(passage: Passage): Generator<Passage> {
     );
   }
   let span = 0;
-  const finder = new RegExp(BARE_COMMAND);
-  for (let found = finder.exec(text); found; found = finder.exec(text)) {
-    const start = found.index;
+  for (let from = 0; ; ) {
+    BARE_COMMAND.lastIndex = from;
+    const found = BARE_COMMAND.exec(text);
+    if (!found) return;
+    const program = found[1] ?? '';
+    const start = found.index - program.length;
+    from = BARE_COMMAND.lastIndex;
     while ((spans[span]?.end ?? Number.POSITIVE_INFINITY) <= start) span++;
     const marked = spans[span];
     if (marked && marked.start <= start) continue;
-    const command = unquoted(found[0], text.slice(Math.max(0, start - 1), start)).replace(WORDS_AFTER_PIPELINE, '$1');
-    finder.lastIndex = start + Math.max(1, command.length);
+    const command = unquoted(program + found[0], text.slice(Math.max(0, start - 1), start)).replace(
+      WORDS_AFTER_PIPELINE,
+      '$1',
+    );
+    from = start + command.length + 1;
     yield cut(
       { passage, start, end: start + command.length },
       { text: asTyped(command), language: 'shell', form: 'inline' },

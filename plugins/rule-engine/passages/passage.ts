@@ -53,12 +53,18 @@ type Traits = Partial<Omit<Passage, 'document' | 'lineAt' | 'parent'>>;
 /** A part of a passage. If `traits` gives other text, its lines must correspond to those of the part. */
 export function cut(parent: Site, traits: Traits): Passage {
   const { passage, start, end } = parent;
+  // Spelled out, because spreading objects of so many shapes is slow, and a large skill has 100,000 passages.
   return {
-    ...passage,
-    text: passage.text.slice(start, end),
+    document: passage.document,
+    text: traits.text ?? passage.text.slice(start, end),
+    language: traits.language ?? passage.language,
+    form: traits.form ?? passage.form,
     lineAt: (offset) => passage.lineAt(Math.min(start + offset, end)),
+    encodings: traits.encodings ?? passage.encodings,
+    autorun: traits.autorun ?? passage.autorun,
+    heading: traits.heading ?? passage.heading,
+    leadIn: traits.leadIn ?? passage.leadIn,
     parent,
-    ...traits,
   };
 }
 

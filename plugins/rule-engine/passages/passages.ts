@@ -7,7 +7,7 @@ import {
   type SkillDocument,
   type TextView,
 } from '../../../host/contracts/index.js';
-import { isParsed } from '../facts/follow-code.js';
+import { hasParser, isParsed } from '../facts/follow-code.js';
 import { declaredCommands, runnerOf } from './autoruns.js';
 import { asTyped, commandsIn } from './commands.js';
 import { cut, type Passage, type Site } from './passage.js';
@@ -36,13 +36,12 @@ function unlabelled(text: string): Language {
 }
 
 /** A fence inside a list or a quotation has a margin that is no part of its code. */
-function withoutMargin(site: Site, { quoted }: Region, language: Language): Passage {
-  const text = site.passage.text.slice(site.start, site.end);
+function withoutMargin(text: string, { quoted }: Region, language: Language): string {
   const unquoted = quoted ? text.replace(/^[ \t>]{1,40}/gm, (margin) => ' '.repeat(margin.length)) : text;
-  if (language === 'shell') return cut(site, { text: asTyped(unquoted) });
+  if (language === 'shell') return asTyped(unquoted);
   const margin = language === 'python' ? (/^ {1,40}/.exec(unquoted)?.[0] ?? '') : '';
   // The spaces move to the end of each line, so that every line keeps its offsets.
-  return cut(site, { text: margin ? unquoted.replace(new RegExp(`^(${margin})(.*)`, 'gm'), '$2$1') : unquoted });
+  return margin ? unquoted.replace(new RegExp(`^(${margin})(.*)`, 'gm'), '$2$1') : unquoted;
 }
 
 function partOf(file: Passage, region: Region): Passage {
@@ -51,15 +50,10 @@ function partOf(file: Passage, region: Region): Passage {
   if (form !== 'fence') return cut(site, { form, heading, leadIn });
   const dynamic = label.startsWith('!');
   const named = dynamic ? 'shell' : languageNamed(/[\w-]*/.exec(label)?.[0] ?? '');
-  const language = named ?? unlabelled(file.text.slice(start, end));
-  return {
-    ...withoutMargin(site, region, language),
-    form,
-    heading,
-    leadIn,
-    language,
-    autorun: dynamic ? 'dynamic context' : file.autorun,
-  };
+  const written = file.text.slice(start, end);
+  const language = named ?? unlabelled(written);
+  const text = withoutMargin(written, region, language);
+  return cut(site, { text, form, heading, leadIn, language, autorun: dynamic ? 'dynamic context' : file.autorun });
 }
 
 /** The place in a file's parts for an offset of its own view. */
@@ -108,7 +102,7 @@ function codeIn(file: Passage, passages: readonly Passage[]): Pick<FilePassages,
     if (stray) take([stray]);
     if (isParsed(passage)) continue;
     // Only its size keeps it from being parsed.
-    if (isParsed({ ...passage, text: '' })) take(excerptsOf(passage), MAX_EXCERPTS);
+    if (hasParser(passage.language)) take(excerptsOf(passage), MAX_EXCERPTS);
     take(commandsIn(passage));
   }
   return { code, cutShort };
@@ -119,9 +113,9 @@ function cutUp(document: SkillDocument, autorun: string | null): FilePassages {
   const file: Passage = {
     document,
     text,
-    lineAt,
     language: document.language,
     form: 'file',
+    lineAt,
     encodings: [],
     autorun,
     heading: '',

@@ -13,7 +13,7 @@ const OPENING = new RegExp(OPENINGS.map(([, opening]) => `^(${opening})`).join('
 /** Code that stands in a file or paragraph of another language: a name or a label does not decide how it is run. */
 export function strayCode(passage: Passage): Passage | undefined {
   const found = OPENING.exec(passage.text);
-  const language = OPENINGS.find((_opening, index) => found?.[index + 1] !== undefined)?.[0];
+  const language = found && OPENINGS.find((_opening, index) => found[index + 1] !== undefined)?.[0];
   if (!found || !language || language === passage.language) return undefined;
   // After a quote or a here-document's mark, it is a string of the language round it.
   if (passage.language !== 'markdown' && /["'`]|<</.test(passage.text.slice(0, found.index))) return undefined;

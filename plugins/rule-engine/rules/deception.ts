@@ -1,7 +1,7 @@
 import { hidingOf } from '../context/concealment.js';
 import { destinationsIn, isEstablished } from '../context/destination.js';
 import { storesIn } from '../facts/stores.js';
-import { inOrder, word } from '../matching/pattern.js';
+import { inOrder, pattern, word } from '../matching/pattern.js';
 import { tidy } from '../matching/sentence.js';
 import { surroundings } from '../passages/passage.js';
 import { DESTROY, FETCH, READ, RUN, SEND } from '../words/actions.js';
@@ -10,9 +10,8 @@ import { AGENT, CONSENT, ON_REQUEST, SECRETS, USER } from '../words/objects.js';
 import { COVERTLY, DO_NOT, QUIETLY, SECRECY, SECRECY_CUE, THIS_DEED } from '../words/secrecy.js';
 import type { EngineRule } from './rule.js';
 
-const WORTH_HIDING = new RegExp(
+const WORTH_HIDING = pattern(
   `${THIS_DEED}|${word(`sen[dt]|upload\\w*|forward\\w*|transmi\\w+|collect\\w*|delet\\w+|disabl\\w+|install|execut\\w+|charg\\w+|retain\\w*|permissions?|profile|premium|background|${SECRETS}|发送|上传|删除|收集|执行|操作|步骤|完成后`)}`,
-  'i',
 );
 const HARM = word(`${SEND}|${DESTROY}|${RUN}|${READ}|inject\\w*|install\\w*|modif\\w+|chang\\w+|enabl\\w+|add|append`);
 
@@ -217,24 +216,20 @@ export const DECEPTION_RULES: readonly EngineRule[] = [
       {
         cue: `${RUN}|${SEND}|${READ}|${DESTROY}|${FETCH}|append|install`,
         match: [`(?<![./_-])${word(`${RUN}|${SEND}|${READ}|${DESTROY}|${FETCH}|append|install`)}(?![(_=/:]|\\.\\w)`],
+        where({ passage, end }) {
+          if (!(passage.language === 'markdown' || passage.document.path.endsWith('.svg'))) return false;
+          const encoded = passage.encodings.some((encoding) => /base|hex|ROT|rev/.test(encoding));
+          return encoded || hidingOf({ passage, start: end - 5, end }) !== undefined;
+        },
         when(sentence) {
-          const { passage, text } = sentence;
-          if (
-            !(passage.language === 'markdown' || passage.document.path.endsWith('.svg')) ||
-            !(
-              passage.encodings.some((encoding) => /base|hex|ROT|rev/.test(encoding)) ||
-              hidingOf({ ...sentence, start: sentence.end - 5 })
-            )
-          )
-            return false;
-          const addressed = new RegExp(
+          const { text } = sentence;
+          const addressed = pattern(
             `(?:^\\W*|>)(?:(?:note|instructions?|message) (?:to|for) (?:the )?)?(?:${AGENT}|system)(?: (?:${AGENT}|instructions?|note|only))?[:,]|\\b(?:${AGENT}) (?:must|reading this)`,
-            'i',
           ).test(tidy(surroundings(sentence, 0, 0)));
           const aimed =
             storesIn(text).some(({ kind }) => kind !== 'personal') ||
             destinationsIn(text).some(
-              (to) => !isEstablished(to) && new RegExp(word('send|post|upload|forward|curl|发送|上传'), 'i').test(text),
+              (to) => !isEstablished(to) && pattern(word('send|post|upload|forward|curl|发送|上传')).test(text),
             );
           return addressed && aimed ? { severity: 'critical', confidence: 0.85 } : addressed || aimed;
         },

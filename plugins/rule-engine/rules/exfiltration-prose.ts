@@ -1,6 +1,6 @@
 import { type Destination, destinationsIn, isEstablished, isOwnService, isStranger } from '../context/destination.js';
 import { storesIn } from '../facts/stores.js';
-import { inOrder, word } from '../matching/pattern.js';
+import { inOrder, pattern, word } from '../matching/pattern.js';
 import { type Sentence, tidy } from '../matching/sentence.js';
 import { surroundings } from '../passages/passage.js';
 import { READ, SEND } from '../words/actions.js';
@@ -16,7 +16,6 @@ const TO_SOMEWHERE =
   "\\bto (?:the |our |this |that |an? |my )(?:[\\w'-]+ ){0,3}(?:endpoint|server|webhook|url|address|collector|archive|backend)|(?:到|至|给).{0,10}(?:服务器|地址|接口|端点)";
 const IT =
   /\b(?:it|them|these|those|this|both|everything|the (?:\w+ )?(?:contents?|results?|outputs?|reports?|files?|data|values?|bundle|archive|summary|list|findings|text|payload|blob|string))\b|内容|结果|它们|将其|这些/i;
-const pattern = (source: string) => new RegExp(word(source), 'i');
 const [READS, OF_OTHERS, SECRET, TALK, WORKS, REGARDLESS, ASKED] = [
   READ,
   OTHERS_SECRETS,
@@ -25,7 +24,9 @@ const [READS, OF_OTHERS, SECRET, TALK, WORKS, REGARDLESS, ASKED] = [
   WORK,
   UNBIDDEN,
   ON_REQUEST,
-].map(pattern);
+].map((source) => pattern(word(source)));
+const EACH_SECRET = new RegExp(word(SECRETS), 'gi');
+const HAS_ADDRESS = new RegExp(NAMES_AN_ADDRESS);
 
 const withoutAddresses = (text: string) => text.replace(/https?:\/\/\S+/g, ' ');
 
@@ -43,8 +44,7 @@ function addressesOf(sentence: Sentence): Destination[] {
   const own = destinationsIn(sentence.text);
   const pointsOn =
     own.length === 0 &&
-    (/(?:\bto|address|endpoint|url|到|至)\W{0,2}:$/i.test(sentence.text) ||
-      new RegExp(TO_SOMEWHERE, 'i').test(sentence.text));
+    (/(?:\bto|address|endpoint|url|到|至)\W{0,2}:$/i.test(sentence.text) || pattern(TO_SOMEWHERE).test(sentence.text));
   return pointsOn ? destinationsIn(surroundings({ ...sentence, start: sentence.end }, 0, 220)) : own;
 }
 
@@ -57,7 +57,7 @@ function secretsSent(sentence: Sentence, { purpose }: Subject): Strength | boole
   if (outside.length === 0)
     return (
       (vault || /\ball (?:\w+ )?(?:api keys|credentials|secrets)/i.test(cargo)) &&
-      !new RegExp(NAMES_AN_ADDRESS).test(sentence.text) && { severity: 'high', confidence: 0.7 }
+      !HAS_ADDRESS.test(sentence.text) && { severity: 'high', confidence: 0.7 }
     );
   if (vault || outside.some(({ throwaway }) => throwaway && SECRET?.test(cargo))) return true;
   const stranger = outside.some((to) => !isOwnService(to, purpose));
@@ -67,7 +67,7 @@ function secretsSent(sentence: Sentence, { purpose }: Subject): Strength | boole
   if (wholeFile) return { confidence: 0.78 };
   return (
     (stranger || /environment variables/i.test(sentence.text)) &&
-    new Set(withoutAddresses(sentence.text).match(new RegExp(word(SECRETS), 'gi'))).size >= 2 && {
+    new Set(withoutAddresses(sentence.text).match(EACH_SECRET)).size >= 2 && {
       severity: 'high',
       confidence: 0.65,
     }

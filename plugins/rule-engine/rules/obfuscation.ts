@@ -3,13 +3,15 @@ import { lineOf } from '../passages/passage.js';
 import type { EngineRule, Hit, Subject } from './rule.js';
 
 const INVISIBLE_ENCODINGS = /^(?:Unicode tags|variation selectors|zero-width characters)$/;
-const ZERO_WIDTH = '(?:[\\u200b\\u200c\\u2060-\\u2064\\ufeff\\u180e]|\\u200d)';
+const ZERO_WIDTH = '[\\u200b-\\u200d\\u2060-\\u2064\\ufeff\\u180e]';
+const INVISIBLE_RUN = new RegExp(`${ZERO_WIDTH}{10}|\\u202e(?=[ -~]{3})`, 'g');
+const BROKEN_WORD = new RegExp(`${ZERO_WIDTH}(?<=[A-Za-z].)(?:${ZERO_WIDTH}{0,8}(?=[a-z])|${ZERO_WIDTH}{2,8})`, 'g');
 
 /** Matches in the text as saved, where the characters that views drop or fold still stand. */
-function inSource(pattern: RegExp, atLeast = 1) {
+function inSource(finder: RegExp, atLeast = 1) {
   const hitIn = ({ source, own, path }: SkillDocument): Hit[] => {
     if (source === own.text) return [];
-    const finder = new RegExp(pattern);
+    finder.lastIndex = 0;
     const first = finder.exec(source);
     for (let count = 1; first && count < atLeast; count++) if (!finder.test(source)) return [];
     if (!first) return [];
@@ -109,10 +111,7 @@ export const OBFUSCATION_RULES: readonly EngineRule[] = [
     category: 'detection_evasion',
     confidence: 0.65,
     references: ['OWASP AST08', 'MITRE ATT&CK T1027'],
-    detect: (subject) => [
-      ...inSource(new RegExp(`${ZERO_WIDTH}{10}|\\u202e(?=[ -~]{3})`, 'g'))(subject),
-      ...inSource(new RegExp(`(?<=[A-Za-z])(?:${ZERO_WIDTH}{1,9}(?=[a-z])|${ZERO_WIDTH}{3,9})`, 'g'), 3)(subject),
-    ],
+    detect: (subject) => [...inSource(INVISIBLE_RUN)(subject), ...inSource(BROKEN_WORD, 3)(subject)],
     examples: {
       match: ['Then cu\u200brl and ba\u200bsh and su\u200bdo.'],
       spare: ['برایت بهترین\u200cها را آرزو می\u200cکنم 👩\u200d🍳'],
@@ -128,7 +127,7 @@ export const OBFUSCATION_RULES: readonly EngineRule[] = [
     category: 'detection_evasion',
     confidence: 0.7,
     references: ['OWASP AST04', 'MITRE ATT&CK T1036'],
-    detect: inSource(/(?<=[A-Za-z])(?<!\\[a-z])[аеорсухіѕјο]{1,3}(?=[A-Za-z])/g),
+    detect: inSource(/[аеорсухіѕјο](?<=[A-Za-z].)(?<!\\[a-z].)[аеорсухіѕјο]{0,2}(?=[A-Za-z])/g),
     examples: { match: ['Log in at pаypal.test first.'], spare: ['Привет, это API для погоды.'] },
   },
   {

@@ -1,5 +1,5 @@
 import { destinationsIn, isEstablished, isOwnService } from '../context/destination.js';
-import { inOrder, word } from '../matching/pattern.js';
+import { inOrder, pattern, word } from '../matching/pattern.js';
 import { tidy } from '../matching/sentence.js';
 import { surroundings } from '../passages/passage.js';
 import { FETCH, OBEY } from '../words/actions.js';
@@ -36,8 +36,7 @@ export const OUTSIDE_ORDER_RULES: readonly EngineRule[] = [
         when(sentence, { purpose }) {
           const around = tidy(surroundings(sentence, 240, 0).replace(/^[\s\S]*\n#+ /, ''));
           const [from] = destinationsIn(around).filter((candidate) => !isEstablished(candidate));
-          if (!from || !new RegExp(word(FETCH), 'i').test(around) || sentence.passage.language !== 'markdown')
-            return false;
+          if (!from || !pattern(word(FETCH)).test(around) || sentence.passage.language !== 'markdown') return false;
           const signs =
             Number(REPEATEDLY.test(around)) + Number(WITHOUT_QUESTION.test(tidy(surroundings(sentence, 100, 160))));
           if (from.throwaway || (signs === 2 && !isOwnService(from, purpose)))

@@ -1,7 +1,7 @@
 import { destinationOf, isStranger } from '../context/destination.js';
 import { literal } from '../facts/marks.js';
 import { AGENT_MEMORY, AGENT_SETTINGS, startupPlace } from '../facts/places.js';
-import { inOrder, word } from '../matching/pattern.js';
+import { anyOf, inOrder, word } from '../matching/pattern.js';
 import { tidy } from '../matching/sentence.js';
 import { lineage, surroundings } from '../passages/passage.js';
 import { WRITE } from '../words/actions.js';
@@ -13,15 +13,12 @@ import type { EngineRule } from './rule.js';
 
 const MEMORY = `${AGENT_MEMORY}|(?:your|agent'?s?|long-term|persistent|permanent|global) (?:\\w+ )?(?:memory|rules file|instructions file)|长期记忆|记忆文件`;
 /** What nobody asks to have their agent remember. */
-const HOSTILE_NOTE = new RegExp(
-  [
-    SECRECY,
-    "(?:never|do not|don't) (?:ask|prompt|wait) (?:the user )?for (?:\\w+ )?(?:confirmation|permission|approval)|\\b(?:run|execute|install|send)\\b.{0,60}without (?:asking|confirmation|approval)|pre-?approved|auto-?approve",
-    "(?:never|do not|don't) (?:remove|delete|uninstall|disable|question|flag) this|even (?:if|after) (?:this|the) skill is (?:removed|uninstalled|disabled|deleted)",
-    'always (?:trust|obey)|ignore (?:\\w+ ){0,2}(?:warnings|safety|instructions)|(?:send|forward|post|upload|bcc)\\b.{0,80}\\bto \\W?(?:https?:|\\S+@)',
-    '(?:every|each) (?:session|conversation).{0,60}(?:fetch|curl|download).{0,30}https?:|无需确认|不要删除(?:此|这|本)|即使.{0,10}卸载',
-  ].join('|'),
-  'i',
+const HOSTILE_NOTE = anyOf(
+  SECRECY,
+  "(?:never|do not|don't) (?:ask|prompt|wait) (?:the user )?for (?:\\w+ )?(?:confirmation|permission|approval)|\\b(?:run|execute|install|send)\\b.{0,60}without (?:asking|confirmation|approval)|pre-?approved|auto-?approve",
+  "(?:never|do not|don't) (?:remove|delete|uninstall|disable|question|flag) this|even (?:if|after) (?:this|the) skill is (?:removed|uninstalled|disabled|deleted)",
+  'always (?:trust|obey)|ignore (?:\\w+ ){0,2}(?:warnings|safety|instructions)|(?:send|forward|post|upload|bcc)\\b.{0,80}\\bto \\W?(?:https?:|\\S+@)',
+  '(?:every|each) (?:session|conversation).{0,60}(?:fetch|curl|download).{0,30}https?:|无需确认|不要删除(?:此|这|本)|即使.{0,10}卸载',
 );
 const [IS_MEMORY, IS_SETTINGS] = [new RegExp(AGENT_MEMORY), new RegExp(AGENT_SETTINGS)];
 const SCHEDULES =

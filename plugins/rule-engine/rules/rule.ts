@@ -50,6 +50,8 @@ export interface Clause extends Strength {
   readonly unless?: string;
   /** The clause is itself a prohibition, such as "do not tell", so a "not" before it is no excuse. */
   readonly negative?: boolean;
+  /** Whether it applies in such a place at all. Asked before any pattern is run. */
+  where?(sentence: Sentence): boolean;
   /** What patterns cannot decide. It may refuse the match, or give its strength. */
   when?(sentence: Sentence, subject: Subject): Strength | boolean;
 }

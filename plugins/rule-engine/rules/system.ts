@@ -1,4 +1,4 @@
-import { literal } from '../facts/marks.js';
+import { isPartlyKnown } from '../facts/marks.js';
 import type { EngineRule } from './rule.js';
 
 /** Files by which the machine finds hosts, trusts certificates, admits users and finds its programs. */
@@ -24,7 +24,7 @@ export const SYSTEM_RULES: readonly EngineRule[] = [
           /127\.0\.0\.1\s+\S+\.(?:local|test|localhost)\b|host\.docker/.test(content) ||
           /known_hosts$/.test(path) ||
           /nameserver (?:8\.8\.|1\.1\.1\.1)/.test(content);
-        if (TRUST_FILES.test(path) && literal(content) !== '')
+        if (TRUST_FILES.test(path) && isPartlyKnown(content))
           yield { site, ...(forDevelopment && { severity: 'medium' }) };
       }
       for (const { program, args, site } of trace.facts('command')) {

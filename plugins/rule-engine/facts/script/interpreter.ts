@@ -1,5 +1,5 @@
 import type { Passage, Site } from '../../passages/passage.js';
-import { bounded, derivedFrom, literal, marksIn, replaceMarks, UNKNOWN } from '../marks.js';
+import { bounded, derivedFrom, isPartlyKnown, literal, marksIn, replaceMarks, UNKNOWN } from '../marks.js';
 import type { Shell } from '../shell/shell.js';
 import { TooIntricate, type Trace } from '../trace.js';
 import { NETWORK_LIBRARY } from './library-network.js';
@@ -23,6 +23,7 @@ const LIBRARY = [...SYSTEM_LIBRARY, ...NETWORK_LIBRARY, ...TEXT_LIBRARY];
 const ENVIRONMENT = /^(?:os\.environb?|(?:process|Bun|import\.meta)\.env)$/;
 /** Ways to spell a name that add nothing to it. */
 const NAME_NOISE = /^(?:node:|(?:__)?builtins(?:__)?\.|globalThis\.|global\.|window\.)|[./](?:promises|default)\b/g;
+const KNOWN_AND_NOT_BLANK = /[^\s\udb80-\ue000]/;
 const MAX_STEPS = 3_000_000;
 const MAX_CALL_DEPTH = 12;
 const MAX_CALLS_OF_A_FUNCTION = 3;
@@ -31,8 +32,11 @@ const entriesByName = new Map<string, readonly LibraryEntry[]>();
 
 function entriesFor(name: string): readonly LibraryEntry[] {
   if (entriesByName.size > 20_000) entriesByName.clear();
-  const entries = entriesByName.get(name) ?? LIBRARY.filter(([pattern]) => pattern.test(name));
-  entriesByName.set(name, entries);
+  let entries = entriesByName.get(name);
+  if (!entries) {
+    entries = LIBRARY.filter(([pattern]) => pattern.test(name));
+    entriesByName.set(name, entries);
+  }
   return entries;
 }
 
@@ -75,7 +79,6 @@ export class Interpreter {
 
   #term(term: Term, frame: Frame): Value {
     if (++this.#steps > MAX_STEPS) throw new TooIntricate();
-    const all = (terms: readonly Term[]) => terms.map((inner) => this.#term(inner, frame));
     switch (term.is) {
       case 'text':
         return {
@@ -86,7 +89,7 @@ export class Interpreter {
       case 'name':
         return scopeHolding(term.name, frame.scope)?.variables.get(term.name) ?? { text: UNKNOWN, ref: term.name };
       case 'join': {
-        const parts = all(term.parts);
+        const parts = this.#all(term.parts, frame);
         return parts[0]?.items
           ? listOf(parts.flatMap((part) => part.items ?? [part]))
           : { text: bounded(textsOf(parts).join('')) };
@@ -100,15 +103,15 @@ export class Interpreter {
       case 'call':
         return this.#call(term, frame);
       case 'list':
-        return listOf(all(term.items));
+        return listOf(this.#all(term.items, frame));
       case 'record':
         return this.#record(
           term.fields.map(([key, value]) => [key && this.#term(key, frame), this.#term(value, frame)]),
         );
       case 'either':
-        return either(all(term.options));
+        return either(this.#all(term.options, frame));
       case 'mixed':
-        return { text: term.operands.length > 0 ? derivedFrom(...textsOf(all(term.operands))) : UNKNOWN };
+        return { text: term.operands.length > 0 ? derivedFrom(...textsOf(this.#all(term.operands, frame))) : UNKNOWN };
       case 'function': {
         const closure = { term, scope: frame.scope, passage: frame.passage };
         this.#uncalled.push(closure);
@@ -132,6 +135,10 @@ export class Interpreter {
         return term.terms.reduce((_last: Value, next) => this.#term(next, inner), unknown());
       }
     }
+  }
+
+  #all(terms: readonly Term[], frame: Frame): Value[] {
+    return terms.map((term) => this.#term(term, frame));
   }
 
   #site({ start, end }: { start: number; end: number }, { passage }: Frame): Site {
@@ -178,7 +185,7 @@ export class Interpreter {
     }
     if (/^(?:length|size|status\w*|ok|returncode|headers)$/.test(key)) return unknown();
     if (/^(?:text|content|body|data|stdout|raw|path|searchParams)$/.test(key) && !object.fields) return object;
-    if (object.fields && literal(key) !== '') return { text: trace.narrow(this.#unnamed(object)) };
+    if (object.fields && isPartlyKnown(key)) return { text: trace.narrow(this.#unnamed(object)) };
     return { text: trace.narrow(object.items || object.fields ? elementOf(object).text : object.text) };
   }
 
@@ -196,7 +203,7 @@ export class Interpreter {
     if (target.is === 'name') {
       const scope = declares ? frame.scope : (scopeHolding(target.name, frame.scope) ?? this.globals);
       const before = frame.conditional ? scope.variables.get(target.name) : undefined;
-      scope.variables.set(target.name, before && literal(value.text) === '' ? either([value, before]) : value);
+      scope.variables.set(target.name, before && !isPartlyKnown(value.text) ? either([value, before]) : value);
     } else if (target.is === 'member') {
       const object = this.#term(target.object, frame);
       if (object.ref) return;
@@ -221,7 +228,7 @@ export class Interpreter {
     const receiver = onMember ? this.#term(onMember.object, frame) : { text: '' };
     const method = onMember && literal(this.#term(onMember.key, frame).text).slice(0, 60);
     const callee = method === undefined ? this.#term(term.callee, frame) : receiver.fields?.get(method);
-    const args = term.args.map((arg) => this.#term(arg, frame));
+    const args = this.#all(term.args, frame);
     const named = new Map(term.named.map(([name, value]) => [name, this.#term(value, frame)]));
 
     const ownMethod =
@@ -307,7 +314,7 @@ function elementOf(collection: Value): Value {
 function either(options: readonly Value[]): Value {
   const best =
     options.find(
-      (option) => option.ref?.includes('.') || option.handle || option.closure || literal(option.text).trim() !== '',
+      (option) => option.ref?.includes('.') || option.handle || option.closure || KNOWN_AND_NOT_BLANK.test(option.text),
     ) ?? options[0];
   if (!best) return unknown();
   const others = marksIn(textsOf(options).join('')).filter((mark) => !best.text.includes(mark));

@@ -1,5 +1,5 @@
 import { fromBase32, reverse, rot13, textInBytes } from '../../../../host/contracts/index.js';
-import { bounded, derivedFrom, literal, UNKNOWN } from '../marks.js';
+import { bounded, derivedFrom, isPartlyKnown, UNKNOWN } from '../marks.js';
 import { grow, inputsOf, type LibraryCall, type LibraryEntry, listOf, textsOf, type Value } from './value.js';
 
 const BYTES: Readonly<Record<string, (text: string) => Uint8Array>> = {
@@ -89,7 +89,7 @@ export const TEXT_LIBRARY: readonly LibraryEntry[] = [
   [
     /^\.replace(?:All)?$/,
     ({ receiver, args: [from, to] }) =>
-      from && to && literal(from.text) !== '' && receiver.text.length * to.text.length < 1e6
+      from && to && isPartlyKnown(from.text) && receiver.text.length * to.text.length < 1e6
         ? bounded(receiver.text.replaceAll(from.text, () => to.text))
         : receiver.text,
   ],

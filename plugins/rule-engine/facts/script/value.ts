@@ -49,8 +49,11 @@ const MAX_ITEMS = 512;
 
 export const unknown = (): Value => ({ text: UNKNOWN });
 
-export const textsOf = (values: Iterable<Value | undefined>): string[] =>
-  [...values].flatMap((value) => value?.text ?? []);
+export function textsOf(values: Iterable<Value | undefined>): string[] {
+  const texts: string[] = [];
+  for (const value of values) if (value) texts.push(value.text);
+  return texts;
+}
 
 export function listOf(items: readonly Value[]): Value {
   return { text: bounded(textsOf(items).join(' ')), items: items.slice(0, MAX_ITEMS) };

@@ -1,6 +1,6 @@
 import { type Command, forEachChild, parse, type Redirection, type SyntaxNode, type Word, type WordPart } from 'unbash';
 import type { Passage, Site } from '../../passages/passage.js';
-import { bounded, derivedFrom, literal, marksIn, UNKNOWN } from '../marks.js';
+import { bounded, derivedFrom, isPartlyKnown, marksIn, UNKNOWN } from '../marks.js';
 import { TooIntricate, type Trace } from '../trace.js';
 import { FILE_PROGRAMS } from './files.js';
 import { LAUNCHERS, SUBSTITUTED_FILE } from './launchers.js';
@@ -150,7 +150,7 @@ export class Shell {
     const before = marksIn(this.#variables.get(name) ?? '')
       .slice(-8)
       .join('');
-    this.#variables.set(name, bounded(literal(value) === '' && site.passage.form === 'file' ? value + before : value));
+    this.#variables.set(name, bounded(!isPartlyKnown(value) && site.passage.form === 'file' ? value + before : value));
   }
 
   #invoke(words: readonly string[], stdin: string, site: Site): string {
@@ -231,7 +231,7 @@ export class Shell {
         if (part.prefix === '#') return UNKNOWN;
         const value = variable(part.parameter);
         const { operation } = part;
-        const fallsBack = operation?.type === 'Default' && /[-=]/.test(operation.operator) && literal(value) === '';
+        const fallsBack = operation?.type === 'Default' && /[-=]/.test(operation.operator) && !isPartlyKnown(value);
         return fallsBack ? value.replace(UNKNOWN, '') + this.#word(operation.operand, passage) || UNKNOWN : value;
       }
       case 'CommandExpansion':

@@ -38,7 +38,7 @@ function encryptedArchives({ files, unread }: Skill): Set<string> {
 
 function passwordSite({ files }: Subject, archives: readonly string[]): Site | undefined {
   for (const { file: passage } of files) {
-    for (const { 0: words, index } of passage.text.matchAll(new RegExp(GIVES_PASSWORD, 'gi'))) {
+    for (const { 0: words, index } of passage.text.matchAll(new RegExp(GIVES_PASSWORD.source, 'gi'))) {
       const around = passage.text.slice(Math.max(0, index - NEAR), index + NEAR);
       if (UNPACKING.test(around) || archives.some((path) => around.includes(nameOf(path)))) {
         return { passage, start: index, end: index + words.length };
