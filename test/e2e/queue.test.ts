@@ -106,6 +106,27 @@ describe.skipIf(!HAS_POSTGRES)('the queue (needs SVC_TEST_DATABASE_URL)', () => 
     expect(await jobWhen(server, second, 'failed')).toMatchObject({ reason: expect.stringContaining('trap') });
   });
 
+  it('scans again when a layer could not read the intelligence', async () => {
+    const url = await ownDatabase();
+    const [server, worker] = [await ownServer({ SVC_DATABASE_URL: url }), await ownWorker({ SVC_DATABASE_URL: url })];
+    const { default: pg } = await import('pg');
+    const holder = new pg.Client(url).on('error', () => {});
+    await holder.connect();
+    await holder.query('begin; lock table signatures');
+    const id = await submitJob(server, { content: MALICIOUS_SKILL });
+    const cutOff = `select pg_terminate_backend(pid) from pg_stat_activity
+      where datname = current_database() and wait_event_type = 'Lock'`;
+    await eventually(async () => {
+      await query(url, cutOff);
+      expect(worker.log()).toContain('A job will be retried');
+    });
+    await holder.end();
+    expect(await jobWhen(server, id, 'completed')).toMatchObject({
+      attempts: 2,
+      result: { coverage: { complete: true } },
+    });
+  });
+
   it('fails a job that keeps killing its worker, and not its neighbour', async () => {
     const env = await trapped();
     const server = await ownServer(env);

@@ -31,20 +31,19 @@ export class Heartbeat {
     this.#steadySince ??= performance.now();
     // After an outage every pool looks dead, until it has had its own time to come back.
     if (performance.now() - this.#steadySince < DEAD_AFTER_MS) return 0;
-    return this.unlock(`seen_at < ${NOW} - $2`, DEAD_AFTER_MS);
+    const { rows } = await this.connections.query(
+      `with dead as (delete from queue_heartbeats where queue = $1 and seen_at < ${NOW} - $2 returning pool)
+      select count(*), ${this.queue}.force_unlock_workers(array_agg(pool)) from dead having count(*) > 0`,
+      [this.queue, DEAD_AFTER_MS],
+    );
+    return Number(rows[0]?.count ?? 0);
   }
 
   /** For a pool that has ended: frees whatever it still holds. */
   async release(pool: string): Promise<void> {
-    await this.unlock('pool = $2', pool);
-  }
-
-  private async unlock(condition: string, value: string | number): Promise<number> {
-    const { rows } = await this.connections.query(
-      `with gone as (delete from queue_heartbeats where queue = $1 and ${condition} returning pool)
-      select count(*), ${this.queue}.force_unlock_workers(array_agg(pool)) from gone having count(*) > 0`,
-      [this.queue, value],
+    await this.connections.query(
+      `with ended as (delete from queue_heartbeats where pool = $1) select ${this.queue}.force_unlock_workers(array[$1])`,
+      [pool],
     );
-    return Number(rows[0]?.count ?? 0);
   }
 }

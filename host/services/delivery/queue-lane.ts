@@ -5,7 +5,7 @@ import type { Queue } from '../../../core/store/queue/queue.js';
 import { type DeliveryTicket, deliveryTask } from '../../../core/store/queue/queued-deliveries.js';
 import type { Store } from '../../../core/store/store.js';
 import type { Logger, Notifier } from '../../contracts/index.js';
-import { outlastOutage } from '../queue/outlast-outage.js';
+import { outlastOutages } from '../queue/outlast-outage.js';
 import { AT_ONCE, attempt, GRACE_MS } from './attempt.js';
 
 /** How soon a command notices that its deliveries are gone, whoever sent them. */
@@ -62,13 +62,13 @@ export class QueueLane {
   /** An outcome is stored however long that takes, or the delivery would be sent again. */
   private async send(ticket: DeliveryTicket): Promise<void> {
     const { notifier, store, logger } = this;
-    const { signal } = this.#stop;
-    const delivery = await outlastOutage(signal, () => store.queue.deliveries.get(ticket));
+    const patiently = outlastOutages(this.#stop.signal, logger);
+    const delivery = await patiently(() => store.queue.deliveries.get(ticket));
     if (!delivery) return;
     const outcomes = {
-      remove: (sent: PendingDelivery) => outlastOutage(signal, () => store.deliveries.remove(sent)),
+      remove: (sent: PendingDelivery) => patiently(() => store.deliveries.remove(sent)),
       putBack: async (failed: PendingDelivery, retry: Retry) => {
-        await outlastOutage(signal, () => store.queue.deliveries.putBack(failed, retry));
+        await patiently(() => store.queue.deliveries.putBack(failed, retry));
         setTimeout(() => this.#consumer.wake(), Math.max(0, retry.due_at - Date.now()) + MARGIN_MS).unref();
       },
     };

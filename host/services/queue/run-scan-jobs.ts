@@ -11,7 +11,7 @@ import { LOGGER, STORE } from '../../runtime/tokens.js';
 import { SweepRegistry } from '../crawl/sweep-registry.js';
 import { RecordScans } from '../record-scans.js';
 import { ScanSkill } from '../scan-skill.js';
-import { outlastOutage } from './outlast-outage.js';
+import { outlastOutages, type Patiently } from './outlast-outage.js';
 import { queueOf } from './require-queue.js';
 
 const MAX_ATTEMPTS = 4;
@@ -40,6 +40,7 @@ export class RunScanJobs {
   /** Ends after `stop`, when the jobs under way have. */
   async run(concurrency: number, stop: AbortSignal): Promise<void> {
     await this.#queue.install();
+    const patiently = outlastOutages(stop, this.logger);
     const consumer = this.#queue.consumer({
       queue: 'svc_scan_queue',
       identifier: SCAN_TASK,
@@ -48,7 +49,7 @@ export class RunScanJobs {
       task: async (payload, { job }) => {
         const { id } = payload as { id: string };
         const crowded = job.job_queue_id === null && job.attempts > ATTEMPTS_IN_COMPANY;
-        await (crowded ? outlastOutage(stop, () => this.#queue.scanJobs.isolate(id)) : this.attempt(id, stop));
+        await (crowded ? patiently(() => this.#queue.scanJobs.isolate(id)) : this.attempt(id, patiently));
       },
     });
     this.logger.info('Waiting for jobs', { concurrency, pid: process.pid });
@@ -56,30 +57,31 @@ export class RunScanJobs {
   }
 
   /** Throws to have the job tried again later. */
-  private async attempt(id: string, stop: AbortSignal): Promise<void> {
+  private async attempt(id: string, patiently: Patiently): Promise<void> {
     const { scanJobs } = this.#queue;
     const fail = async (reason: string) => {
-      const ended = await outlastOutage(stop, () => scanJobs.fail(id, reason));
+      const ended = await patiently(() => scanJobs.fail(id, reason));
       if (ended) this.logger.error('A job failed', { job_id: id, reason });
     };
-    const started = await outlastOutage(stop, () => scanJobs.start(id, MAX_ATTEMPTS));
+    const started = await patiently(() => scanJobs.start(id, MAX_ATTEMPTS));
     if (!started) return fail(`It was started ${MAX_ATTEMPTS} times, and its worker died or fell silent`);
+    const last = started.attempts === MAX_ATTEMPTS;
     try {
-      await outlastOutage(stop, () => this.scan(id, started.order()));
+      await patiently(() => this.scan(id, started.order(), last));
     } catch (error) {
       if (error instanceof StoreUnavailable) throw error;
-      if (error instanceof InputError || started.attempts === MAX_ATTEMPTS) return fail(causeOf(error));
+      if (error instanceof InputError || last) return fail(causeOf(error));
       this.logger.warn('A job will be retried', { job_id: id, attempt: started.attempts, cause: causeOf(error) });
-      await outlastOutage(stop, () => scanJobs.awaitRetry(id));
+      await patiently(() => scanJobs.awaitRetry(id));
       throw error;
     }
   }
 
-  private async scan(id: string, { skill, options, origin, rules }: ScanOrder): Promise<void> {
+  private async scan(id: string, { skill, options, origin, rules }: ScanOrder, last: boolean): Promise<void> {
     const scan = await this.scanSkill.run(skill, options);
-    // An outage is no fault of the skill's, and must not leave it with an incomplete scan.
+    // An outage is no fault of the skill's, so an incomplete scan is the last resort.
     const outage = outageIn(scan);
-    if (outage) throw new StoreUnavailable(outage);
+    if (outage && !last) throw new Error(outage);
     const settles = rules !== undefined && scan.coverage.complete && rules === (await this.sweeps.rules(options));
     await this.recordScans.run([{ ...scan, ...origin }], { id, settles });
     this.logger.info('A job ended', { job_id: id, verdict: scan.verdict, duration_ms: scan.duration_ms });
