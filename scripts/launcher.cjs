@@ -21,7 +21,8 @@ function codeCache() {
   }
 }
 
-const script = new Script(source, { filename: PROGRAM, cachedData: codeCache() });
+// Stack traces show the name that the cache was made under, so it has no path of the build's in it.
+const script = new Script(source, { filename: 'svc-scanner/dist/program.js', cachedData: codeCache() });
 /** By specifier, the functions that evaluate an entry and give its exports. */
 const entries = new Map();
 /** A cached script cannot call `import()` itself. */

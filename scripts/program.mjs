@@ -75,6 +75,8 @@ export async function buildProgram() {
       lazyLibraries,
       precompileValidators,
       replacing(/host.runtime.manifest\.ts$/, 'import(module)', 'importModule(module)'),
+      // The parser would look this debugging switch up in the environment for every token.
+      replacing(/yaml.dist.parse.parser\.js$/, 'node_process.env.LOG_TOKENS', 'false'),
       // esbuild follows only the global `require`.
       replacing(/core.text.address-libraries\.ts$/, 'const require = createRequire(import.meta.url);', ''),
     ],

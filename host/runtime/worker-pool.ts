@@ -57,7 +57,7 @@ export class WorkerPool implements LayerRunner {
         return void (this.intelligence && answerQuestion(this.intelligence, message, port));
       clearTimeout(timer);
       if (message.type === 'finished') results.push(message.result);
-      else timer = setTimeout(expire, this.settings.scan.layer_timeout * 1000 + GRACE_MS, results.length);
+      timer = setTimeout(expire, this.settings.scan.layer_timeout * 1000 + GRACE_MS, results.length);
     };
     // Timers and the task's end can both overtake messages that are already in the port.
     const drain = () => {

@@ -25,9 +25,8 @@ export interface IntelQuestion {
   readonly keys: readonly string[];
 }
 
+/** Each message wakes the main thread, so one layer's end also stands for the next one's start. */
 export type WorkerMessage =
-  | { readonly type: 'started'; readonly layer: string }
-  | { readonly type: 'finished'; readonly result: LayerResult }
-  | IntelQuestion;
+  { readonly type: 'started' } | { readonly type: 'finished'; readonly result: LayerResult } | IntelQuestion;
 
 export type IntelAnswer = { readonly ticket: number } & ({ readonly value: unknown } | { readonly error: string });

@@ -45,13 +45,13 @@ function takeTurn(id: string, turn: () => Promise<LayerResult>): Promise<LayerRe
 export default async function runStage({ stage, port }: WorkerTask): Promise<void> {
   const tell = (message: WorkerMessage) => port.postMessage(message);
   const runner = new ThreadRunner(factory, timeLimit, async (id, turn) => {
-    tell({ type: 'started', layer: id });
     const result = await takeTurn(id, turn);
     tell({ type: 'finished', result });
     return result;
   });
   remote.connect(port, stage.revision);
   try {
+    tell({ type: 'started' });
     await runner.run(stage);
   } finally {
     remote.disconnect();

@@ -45,6 +45,17 @@ describe('the pipeline', () => {
     });
   });
 
+  it('decodes a skill once for the layers on both sides of an idle one', async () => {
+    const plugins = [fixturePlugin('neighbours.mjs')];
+    const scans = (await hostWith({ plugins }, { threads: 1 })).resolve(ScanSkill);
+    const scan = await scans.run(skillNamed('sound'), { layers: ['first', 'llm_analyzer', 'last'] });
+    expect(coverageOf(scan, 'llm_analyzer')).toMatchObject({
+      status: 'skipped',
+      reason: expect.stringMatching(/no key/),
+    });
+    expect(seenBy(scan, 'last').sharedDocument).toBe(true);
+  });
+
   it('says why each layer was skipped', async () => {
     const scans = await scanner({ scan: { offline: true } });
     const layers = ['faulty', 'online', 'url_crawler', 'llm_analyzer'];
