@@ -42,20 +42,41 @@ async function copySequences(from: Knex, trx: Knex): Promise<void> {
   await trx.raw("select setval('insertion_times', latest) from insertion_clock");
 }
 
+const INDEXES = `select 'drop index ' || indexrelid::regclass as undo, pg_get_indexdef(indexrelid) as redo
+  from pg_index where indrelid = ?::regclass and not indisunique`;
+const REFERENCES = `select format('alter table %s drop constraint %I', conrelid::regclass, conname) as undo,
+    format('alter table %s add constraint %I %s', conrelid::regclass, conname, pg_get_constraintdef(oid)) as redo
+  from pg_constraint where conrelid = ?::regclass and contype = 'f'`;
+
+/** Building an index and checking references once, at the end, is far quicker than doing so for each row. */
+async function inBulk(trx: Knex, table: string, load: () => Promise<void>): Promise<void> {
+  const { rows }: { rows: Record<'undo' | 'redo', string>[] } = await trx.raw(`${INDEXES} union all ${REFERENCES}`, [
+    table,
+    table,
+  ]);
+  for (const { undo } of rows) await trx.raw(undo);
+  await load();
+  for (const { redo } of rows) await trx.raw(redo);
+}
+
 async function copyTables(from: Knex, target: Database, trx: Knex.Transaction): Promise<RowCounts> {
   // In the order of their making, which puts each after those that it refers to.
   const listed = from('sqlite_master').where({ type: 'table' }).whereNot('name', 'like', 'sqlite%').orderBy('rowid');
   const tables: string[] = await listed.pluck('name');
   for (const table of tables) {
-    if (await trx.schema.hasTable(table)) await trx.raw('lock table ??', [table]);
-    else throw new InputError('invalid', `The file has a table that is not svc's, so nothing was copied: ${table}`);
+    if (await trx.schema.hasTable(table)) continue;
+    throw new InputError('invalid', `The file has a table that is not svc's, so nothing was copied: ${table}`);
   }
+  // Asked before the lock too, so that a database in service is not held up only to be refused.
+  await refuseIfUsed(trx, tables, target.name);
+  await trx.raw(`lock table ${tables}`);
   await refuseIfUsed(trx, tables, target.name);
   for (const table of SEEDED) await trx(table).delete();
   const connection: Sqlite.Database = await from.client.acquireConnection();
   const counts: Record<string, number> = {};
   for (const table of tables) {
-    await target.insert(trx, table, connection.prepare<[], object>(`select * from ${table}`).iterate());
+    const rows = connection.prepare<[], object>(`select * from ${table}`);
+    await inBulk(trx, table, () => target.insert(trx, table, rows.iterate()));
     const [expected, copied] = [await countOf(from(table)), await countOf(trx(table))];
     if (copied !== expected) throw new Error(`${table} has ${expected} rows and its copy ${copied}; nothing was kept`);
     counts[table] = copied;

@@ -19,38 +19,88 @@ function narrowed(query: Knex.QueryBuilder, { verdict, key_id, min_risk_score }:
   return min_risk_score ? query.where('risk_score', '>=', min_risk_score) : query;
 }
 
-/** The `created_at` and `added` of each match, found in indexes alone. */
-function matches(db: Knex, filter: ScanFilter): Knex.QueryBuilder {
-  const { content_hash } = filter;
-  const labels = labelColumns(filter.labels ?? {});
-  const labelled = (label: object) => narrowed(db('scan_labels').where(label), filter);
-  const [first, ...others] = labels;
-  if (content_hash !== undefined || !first) {
-    const query = narrowed(db('scans').where(equalTo({ content_hash })), filter).select('created_at', 'added');
-    for (const label of labels) query.whereExists(db('scan_labels').where(label).where('scan', db.ref('added')));
-    return query;
-  }
-  const scansWith = (label: object) => labelled(label).select('created_at', { added: 'scan' });
-  const query = scansWith(first);
-  // Each label's index is in the order of the list. These are the forms in which each database merges them.
-  for (const label of others) {
-    if (isPostgres(db)) query.whereIn(['created_at', 'scan'], scansWith(label));
-    else query.intersect(scansWith(label));
-  }
-  return query;
-}
+/** With more scans than this under every label, merging the labels' lists is quicker than looking each scan up. */
+const FEW_SCANS = 100_000;
 
+type Label = ReturnType<typeof labelColumns>[number];
+
+const labelled = (db: Knex, label: Label) => db('scan_labels').where(label);
 const newestFirst = (query: Knex.QueryBuilder) => query.orderBy('created_at', 'desc').orderBy('added', 'desc');
 
+/** Walks `table`'s rows in `query`, and looks each of these labels up in the index that a list would walk. */
+function alsoLabelled(db: Knex, query: Knex.QueryBuilder, [table, added]: [string, string], labels: readonly Label[]) {
+  const ofScan = { scan: db.ref(`${table}.${added}`), created_at: db.ref(`${table}.created_at`) };
+  for (const label of labels) query.whereExists(labelled(db, label).where(ofScan).select('scan'));
+  return query.select('created_at', { added });
+}
+
+/** Each label's index is in the order of the list, so one pass finds what they share. */
+function merged(db: Knex, lists: readonly Knex.QueryBuilder[]): Knex.QueryBuilder {
+  const ordered = lists.map((list) => list.select('created_at', { added: 'scan' }));
+  return ordered.reduce((all, list) =>
+    isPostgres(db) ? all.whereIn(['created_at', 'scan'], list) : all.intersect(list),
+  );
+}
+
+/** Undefined when every one of them is on many scans. */
+async function rarest(db: Knex, labels: readonly Label[], few: number): Promise<Label | undefined> {
+  if (labels.length === 1) return labels[0];
+  let found: Label | undefined;
+  let fewest = few;
+  for (const label of labels) {
+    const count = await countOf(db.from(labelled(db, label).select('scan').limit(fewest).as('some')));
+    if (count < fewest) [found, fewest] = [label, count];
+  }
+  return found;
+}
+
+/** The `created_at` and `added` of each match, found in indexes alone. A query is wrapped, as awaiting it would run it. */
+async function matches(
+  db: Knex,
+  filter: ScanFilter,
+  few: number,
+): Promise<{ query: Knex.QueryBuilder; merges?: true }> {
+  const { content_hash } = filter;
+  const labels = labelColumns(filter.labels ?? {});
+  if (content_hash !== undefined || labels.length === 0) {
+    const scans = narrowed(db('scans').where(equalTo({ content_hash })), filter);
+    return { query: alsoLabelled(db, scans, ['scans', 'added'], labels) };
+  }
+  const first = await rarest(db, labels, few);
+  if (!first)
+    return {
+      query: merged(
+        db,
+        labels.map((label) => narrowed(labelled(db, label), filter)),
+      ),
+      merges: true,
+    };
+  const walked = narrowed(db({ walked: 'scan_labels' }).where(first), filter);
+  return {
+    query: alsoLabelled(
+      db,
+      walked,
+      ['walked', 'scan'],
+      labels.filter((label) => label !== first),
+    ),
+  };
+}
+
 /** The insertion times of one page of the scans that match, newest first. */
-export async function searchScans(db: Knex, query: ScanFilter & Paging): Promise<Page<number>> {
-  const counted = matches(db, query);
+export async function searchScans(
+  db: Knex,
+  { limit, offset, ...filter }: ScanFilter & Paging,
+  few = FEW_SCANS,
+): Promise<Page<number>> {
+  const { query, merges } = await matches(db, filter, few);
+  const counted = query.clone();
   // SQLite merges only for the sake of an order, and drops an order that has no limit.
-  if (!isPostgres(db) && Object.keys(query.labels ?? {}).length > 1) newestFirst(counted).limit(2 ** 40);
+  if (merges && !isPostgres(db)) newestFirst(counted).limit(2 ** 40);
   const total = await countOf(db.from(counted.as('matches')));
-  if (query.offset >= total) return { total, rows: [] };
+  if (offset >= total) return { total, rows: [] };
   // With no more asked for than there are, the walk ends at the last match.
-  const limit = Math.min(query.limit, total - query.offset);
-  const rows: { added: number }[] = await newestFirst(matches(db, query)).limit(limit).offset(query.offset);
+  const rows: { added: number }[] = await newestFirst(query)
+    .limit(Math.min(limit, total - offset))
+    .offset(offset);
   return { total, rows: rows.map(({ added }) => added) };
 }

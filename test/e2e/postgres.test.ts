@@ -57,8 +57,16 @@ describe.skipIf(!HAS_POSTGRES)('on PostgreSQL', () => {
     await old.signal('SIGTERM');
 
     const env = { SVC_DATABASE_URL: await ownDatabase() };
+    const schema = () =>
+      sql(
+        env.SVC_DATABASE_URL,
+        `select indexdef from pg_indexes where schemaname = 'public' union all select conname from pg_constraint order by 1`,
+      );
+    svc(['db', 'init'], { env });
+    const initial = await schema();
     const copy = () => svc(['db', 'copy', old.database], { env });
     expect(copy()).toMatchObject({ status: 0, stdout: expect.stringMatching(/ 1 {2}deliveries/) });
+    expect(await schema()).toEqual(initial);
     expect(copy()).toMatchObject({ status: 2, stderr: expect.stringContaining('already holds data') });
 
     answering = true;

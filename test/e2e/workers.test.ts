@@ -27,3 +27,20 @@ it('serves one port from several processes, replaces a dead one, and stops them 
   expect(await server.signal('SIGTERM')).toBe(0);
   for (const { pid } of started()) expect(() => process.kill(pid, 0)).toThrow('ESRCH');
 });
+
+it('lets four processes write at once, with no lock reaching a client', async () => {
+  const server = await ownServer({}, ['--workers', '4']);
+  await vi.waitFor(() => expect(server.log().match(/"slot":\d/g)).toHaveLength(4), PATIENTLY);
+  const statuses = new Set();
+  async function client(_, index) {
+    for (let sent = 0; sent < 10; sent++) {
+      const [path, body] =
+        index % 8 ? ['/scan', { content: skillText('a') }] : ['/campaigns', { name: `${index}-${sent}` }];
+      statuses.add((await server.request('POST', path, { body })).status);
+    }
+  }
+  await Promise.all(Array.from({ length: 32 }, client));
+  expect(statuses).toEqual(new Set([200, 201]));
+  expect((await server.request('GET', '/analytics/overview')).json.total_scans).toBe(280);
+  expect(await server.signal('SIGTERM')).toBe(0);
+});

@@ -8,8 +8,9 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { builtInIntelligence } from '../../../core/intel/built-in.js';
 import { signatureKey } from '../../../core/intel/keys.js';
 import { SEED } from '../../../core/intel/seed.js';
+import { searchScans } from '../../../core/store/scan-search.js';
 import { SqliteDatabase } from '../../../core/store/sqlite.js';
-import { openStore } from '../../../core/store/store.js';
+import { openDatabase, openStore } from '../../../core/store/store.js';
 import { StoreUnavailable } from '../../../core/store/store-unavailable.js';
 import { lockScans, newDatabase, ON_POSTGRES, sql } from '../../support/database.js';
 import { findingWith, scanWith } from '../../support/scans.js';
@@ -117,7 +118,11 @@ describe('scans', () => {
   });
 
   it('finds what a plain filter of the scans finds, whatever the filters and the page', async () => {
-    const { scans } = (await fresh()).store;
+    const {
+      path,
+      store: { scans },
+    } = await fresh();
+    const database = closing(await openDatabase(path));
     const few = (...values) => fc.constantFrom(...values);
     const labels = fc.dictionary(few('x', 'y', 'z'), few('1', '2'), { noNullPrototype: true });
     const columns = {
@@ -140,6 +145,9 @@ describe('scans', () => {
         .map(({ scan_id }) => scan_id);
       const { total, rows } = await scans.list({ ...filter, limit: 10, offset });
       expect([total, rows.map(({ scan_id }) => scan_id)]).toEqual([ids.length, ids.slice(offset, offset + 10)]);
+      // The way that labels take when they are each on very many scans.
+      const search = (limit) => database.read((db) => searchScans(db, { ...filter, limit: 10, offset }, limit));
+      if (Object.keys(labels ?? {}).length > 1) expect(await search(1)).toEqual(await search(1000));
     });
     await fc.assert(property, { numRuns: 150 });
   });

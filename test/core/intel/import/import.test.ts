@@ -76,7 +76,7 @@ test('a dry run, a repeat and an import that fails half way change nothing', asy
   const revision = await store.intelligence.revision();
   expect(await add(csv('B,domain,b.example,high'), { dryRun: true })).toEqual([1, 0, 1, 0]);
   await add(csv('A,domain,a.example,high'));
-  await expect(add(csv('B,domain,b.example,high'), { source: null })).rejects.toThrow('NOT NULL');
+  await expect(add(csv('B,domain,b.example,high'), { source: null })).rejects.toThrow(/not.null/i);
   expect(await store.intelligence.revision()).toEqual(revision);
   expect(await find('b.example')).toEqual([]);
   expect(await add(csv('B,domain,b.example,high'))).toEqual([1, 0, 1, 0]);
