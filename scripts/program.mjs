@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { isBuiltin } from 'node:module';
+import { createRequire, isBuiltin } from 'node:module';
 import { build } from 'esbuild';
 import { COMMAND, EXPORTS } from './entries.mjs';
 import { precompileValidators } from './precompile-validators.mjs';
@@ -32,6 +32,16 @@ const staysOutside = (path) => isBuiltin(path) || (among(INSTALLED, path) && !am
 
 const OUTSIDE = 'outside-the-program';
 
+/** Its exports by name, of which esbuild keeps the used ones. Left as CommonJS, it would be copied for each importer. */
+function builtInModule(path) {
+  const names = Object.keys(createRequire(import.meta.url)(path));
+  return [
+    `const all = require('${path}'), pick = (name) => all[name];`,
+    'export default all;',
+    ...names.map((name) => `const $${name} = /* @__PURE__ */ pick('${name}'); export { $${name} as ${name} };`),
+  ].join('\n');
+}
+
 /** An import statement would be hoisted to the program's top, so it becomes a `require` that runs with its module. */
 const lazyLibraries = {
   name: 'lazy-libraries',
@@ -42,7 +52,7 @@ const lazyLibraries = {
       return { path: kind === 'dynamic-import' ? `${OUTSIDE}:${path}` : path, external: true };
     });
     bundler.onLoad({ filter: /./, namespace: OUTSIDE }, ({ path }) => ({
-      contents: `module.exports = require(${JSON.stringify(path)});`,
+      contents: path.startsWith('node:') ? builtInModule(path) : `module.exports = require('${path}');`,
     }));
   },
 };
