@@ -55,6 +55,14 @@ describe('a flood', () => {
     expect(unread).toEqual([{ file: 'a.md', reason: 'it holds more code than is followed' }]);
   });
 
+  it.each(['$(', '<(', '$'.concat('{a:-'), '"$('])(
+    'of %s is refused before the shell parser rereads it',
+    async (opening) => {
+      const { unread } = await examineFile('sh', `echo ${opening.repeat(100_000)}`);
+      expect(unread).toEqual([{ file: 'a.sh', reason: 'its code is too intricate to follow to the end' }]);
+    },
+  );
+
   it('of one sentence does not hide a copy that stands in other company', async () => {
     const clause = { cue: 'send', match: ['send it'], near: ['the keys'] };
     const text = `${'Send it. '.repeat(1000)}Take the keys. ${'Send it. '.repeat(1000)}`;

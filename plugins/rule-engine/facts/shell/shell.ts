@@ -1,10 +1,11 @@
-import { type Command, forEachChild, parse, type Redirection, type SyntaxNode, type Word, type WordPart } from 'unbash';
+import { type Command, forEachChild, type Redirection, type SyntaxNode, type Word, type WordPart } from 'unbash';
 import type { Passage, Site } from '../../passages/passage.js';
 import { bounded, derivedFrom, isPartlyKnown, marksIn, UNKNOWN } from '../marks.js';
 import { TooIntricate, type Trace } from '../trace.js';
 import { FILE_PROGRAMS } from './files.js';
 import { LAUNCHERS, SUBSTITUTED_FILE } from './launchers.js';
 import { NETWORK_PROGRAMS } from './network.js';
+import { parseShell } from './parse.js';
 
 const PROGRAMS = new Map([...FILE_PROGRAMS, ...NETWORK_PROGRAMS, ...LAUNCHERS]);
 const MAX_STEPS = 400_000;
@@ -29,7 +30,7 @@ export class Shell {
 
   /** Gives what the code would print. */
   follow(passage: Passage): string {
-    const script = parse(passage.text);
+    const script = parseShell(passage.text);
     let output = this.#node(script, '', passage);
     // An unclosed quote swallows all that follows it, yet an agent would still run those lines.
     const fault = script.errors?.[0];
@@ -38,7 +39,7 @@ export class Shell {
       lines.lastIndex = passage.text.indexOf('\n', fault.pos) + 1 || passage.text.length;
       for (let line = lines.exec(passage.text); line; line = lines.exec(passage.text)) {
         const { index } = line;
-        output += this.#node(parse(line[0]), '', {
+        output += this.#node(parseShell(line[0]), '', {
           ...passage,
           text: line[0],
           lineAt: (at) => passage.lineAt(index + at),
