@@ -13,7 +13,9 @@ const queries = new Ajv({ ...AJV_OPTIONS, useDefaults: true, coerceTypes: 'array
 
 function checked(ajv: Ajv, schema: object, value: unknown, whole: string): unknown {
   const validate = ajv.compile(schema as SchemaObject);
-  if (!validate(value)) throw new HttpError(422, describeFault(validate.errors, whole));
+  // Ajv coerces "Infinity" to a number past every bound, and refuses it only when it meets it as a number.
+  if (!validate(value) || (ajv === queries && !validate(value)))
+    throw new HttpError(422, describeFault(validate.errors, whole));
   return value;
 }
 

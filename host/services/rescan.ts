@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { rankFindings } from '../../core/findings/complete.js';
 import type { Finding } from '../../core/findings/finding.js';
@@ -14,6 +14,12 @@ import { ThreadRunner } from '../runtime/layer-runner.js';
 import { PluginRegistry } from '../runtime/plugin-registry.js';
 import { STORE } from '../runtime/tokens.js';
 import { RecordScans } from './record-scans.js';
+
+/** Shaped as a UUID, and the same in every process, so that of two rescans at once only one can store its result. */
+function successorId(scanId: string): string {
+  const digest = createHash('sha256').update(scanId).digest('hex');
+  return digest.replace(/^(.{8})(.{4})(.{3})(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5');
+}
 
 const LAYER = 'threat_intel';
 
@@ -65,15 +71,24 @@ export class Rescan {
     for await (const before of this.store.scans.latest()) {
       examined += 1;
       const after = await this.rescanned(before, layer, intelligence);
-      // Another rescan, or a scan of the skill itself, may have come since the page was read.
-      if (after.verdict !== before.verdict && (await this.store.scans.isLatest(before.scan_id))) {
-        await this.record.run([after]);
+      if (after.verdict !== before.verdict && (await this.replace(before, after)))
         changed.push(changeOf(before, after));
-      }
       // SQLite answers at once, so nothing else here would let a server take requests.
       await nextTurn();
     }
     return { examined, changed };
+  }
+
+  /** False when another rescan, or a scan of the skill itself, has come since the page was read. */
+  private async replace({ scan_id }: StoredScan, after: StoredScan): Promise<boolean> {
+    if (!(await this.store.scans.isLatest(scan_id))) return false;
+    try {
+      await this.record.run([after]);
+      return true;
+    } catch (error) {
+      if (await this.store.scans.isLatest(scan_id)) throw error;
+      return false;
+    }
   }
 
   private async rescanned(scan: StoredScan, layer: LayerSpec, intelligence: string): Promise<StoredScan> {
@@ -93,7 +108,7 @@ export class Rescan {
     return {
       ...scan,
       ...assess(findings, scan.coverage.complete),
-      scan_id: randomUUID(),
+      scan_id: successorId(scan.scan_id),
       findings: rankFindings(findings),
       revisions: { ...scan.revisions, intelligence },
       coverage: { ...scan.coverage, layers },
