@@ -1,4 +1,3 @@
-import { readFile } from 'node:fs/promises';
 import { basename, extname } from 'node:path';
 import { getSystemErrorMap, stripVTControlCharacters } from 'node:util';
 import type { Loader } from 'cosmiconfig';
@@ -28,6 +27,7 @@ function causeOf(error: unknown): string {
 export async function readConfigFile(file: string): Promise<unknown> {
   const refuse = (fault: string, cause: unknown) =>
     new InputError('invalid', `${printable(file)}: ${fault}`, { cause });
+  const { readFile } = await import('node:fs/promises');
   const bytes = await readFile(file).catch((error: NodeJS.ErrnoException) => {
     throw refuse(
       `the configuration file ${error.code === 'ENOENT' ? 'does not exist' : `cannot be read: ${getSystemErrorMap().get(error.errno ?? 0)?.[1] ?? error.code}`}`,

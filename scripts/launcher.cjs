@@ -8,7 +8,7 @@ const PROGRAM = join(__dirname, 'program.js');
 /** It is run as code, so it is read only from beside the program, and only the build writes it. */
 const CODE_CACHE = join(__dirname, 'program.cache');
 
-const source = readFileSync(PROGRAM, 'utf8');
+const source = readFileSync(PROGRAM, 'latin1');
 /** The first line holds the program's digest. V8 refuses another version's cache, but of the source it checks only the length. */
 const stamp = Buffer.from(source.slice(0, source.indexOf('\n')));
 

@@ -63,12 +63,17 @@ function replacing(filter, written, built) {
     setup(bundler) {
       bundler.onLoad({ filter }, ({ path }) => {
         const source = readFileSync(path, 'utf8');
-        if (!source.includes(written)) throw new Error(`${path} no longer has ${written}`);
-        return { contents: source.replace(written, built), loader: 'ts' };
+        const contents = source.replaceAll(written, built);
+        if (contents === source) throw new Error(`${path} no longer has ${written}`);
+        return { contents, loader: 'ts' };
       });
     },
   };
 }
+
+/** esbuild leaves such characters in regular expressions and comments. One of them makes the whole text slower to read. */
+const inAscii = (code) =>
+  code.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
 /** All of svc as one function, which the launcher calls. A module in it is evaluated when it is first imported. */
 export async function buildProgram() {
@@ -87,6 +92,12 @@ export async function buildProgram() {
       replacing(/host.runtime.manifest\.ts$/, 'import(module)', 'importModule(module)'),
       // The parser would look this debugging switch up in the environment for every token.
       replacing(/yaml.dist.parse.parser\.js$/, 'node_process.env.LOG_TOKENS', 'false'),
+      // As literals, the tables of public suffixes are a large part of the code cache, and slow to build.
+      replacing(
+        /tldts.dist.cjs.index\.js$/,
+        /(?<=Array\()\[[\d, ]{1000,}\]/g,
+        (table) => `JSON.parse('${table.replaceAll(' ', '')}')`,
+      ),
       // esbuild follows only the global `require`.
       replacing(/core.text.address-libraries\.ts$/, 'const require = createRequire(import.meta.url);', ''),
     ],
@@ -96,7 +107,7 @@ export async function buildProgram() {
     write: false,
     logLevel: 'warning',
   });
-  const body = outputFiles[0].text.replaceAll(`import("${OUTSIDE}:`, 'importModule("');
+  const body = inAscii(outputFiles[0].text.replaceAll(`import("${OUTSIDE}:`, 'importModule("'));
   const program = `(function (entries, importModule, require, programUrl) {\n'use strict';\n${body}})\n`;
   return `// ${createHash('sha256').update(program).digest('hex').slice(0, 29)}\n${program}`;
 }

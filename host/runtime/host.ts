@@ -14,7 +14,6 @@ import { PluginRegistry } from './plugin-registry.js';
 import { Providers } from './providers.js';
 import { SecondStage } from './second-stage.js';
 import { HTTP, INTELLIGENCE, LOGGER, OFFLINE_RUNNER, SETTINGS, STORE, type Token } from './tokens.js';
-import { WorkerPool } from './worker-pool.js';
 
 export interface HostOptions {
   /** Saves the start of a worker, and gives up stopping a layer. It has no effect once a plugin is added. */
@@ -73,7 +72,10 @@ export async function openHost(settings: Settings, options: HostOptions = {}): P
   };
   const factory = new LayerFactory(context);
   const thisThread = new ThreadRunner(factory, settings.scan.layer_timeout);
-  const pool = inProcess && !extended ? undefined : new WorkerPool(settings, threads, given, logger);
+  const pool =
+    inProcess && !extended
+      ? undefined
+      : new (await import('./worker-pool.js')).WorkerPool(settings, threads, given, logger);
 
   const registry = new PluginRegistry(plugins, factory, settings.scan.layer_timeout, logger);
   services

@@ -1,9 +1,7 @@
-import cluster from 'node:cluster';
 import { Command, Option } from 'clipanion';
 import { InputError } from '../../../core/input-error.js';
 import { withStore } from '../database.js';
 import { EXIT } from '../exit-status.js';
-import { stopRequested } from '../stop-signal.js';
 import { SvcCommand } from './svc-command.js';
 
 function wholeNumber(flag: string, value: string | undefined): number | undefined {
@@ -30,7 +28,9 @@ export class ServeCommand extends SvcCommand {
     const settings = await this.loadSettings([], {
       api: { host: this.host, port: wholeNumber('--port', this.port), workers: wholeNumber('--workers', this.workers) },
     });
+    const { stopRequested } = await import('../stop-signal.js');
     const stopping = stopRequested();
+    const { default: cluster } = await import('node:cluster');
     if (cluster.isPrimary && settings.api.workers > 1) {
       const { superviseServers } = await import('../../http/cluster.js');
       const { createLogger } = await import('../../runtime/logger.js');

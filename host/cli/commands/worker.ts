@@ -4,7 +4,6 @@ import { InputError } from '../../../core/input-error.js';
 import { requirePostgres } from '../../services/queue/require-queue.js';
 import { withStore } from '../database.js';
 import { EXIT } from '../exit-status.js';
-import { stopRequested } from '../stop-signal.js';
 import { SvcCommand } from './svc-command.js';
 
 export class WorkerCommand extends SvcCommand {
@@ -25,6 +24,7 @@ export class WorkerCommand extends SvcCommand {
     const settings = await this.loadSettings([]);
     requirePostgres(settings, 'svc worker');
     const stop = new AbortController();
+    const { stopRequested } = await import('../stop-signal.js');
     void stopRequested().then(() => stop.abort());
     const { RunScanJobs } = await import('../../services/queue/run-scan-jobs.js');
     const { SendDeliveries } = await import('../../services/delivery/send-deliveries.js');

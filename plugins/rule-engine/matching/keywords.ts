@@ -1,17 +1,19 @@
+const TOKEN = /\\.|\[[^\]]*\]|[()|]/g;
+const OPENING = /(?:\\[^a-zA-Z]|[^\\[()| .?*+{])*(?![?*])/y;
+
 /** The literal opening of each top-level alternative of a pattern, in lower case and up to its first space. */
 export function keywordsOf(alternatives: string): string[] {
-  let outline = alternatives.replace(/\\([^a-z])|\\[a-z]|\[[^\]]*\]/gi, (token, escaped?: string) =>
-    escaped ? `%${escaped.charCodeAt(0)};` : `(${token.length})`,
-  );
-  for (let shorter = ''; shorter !== outline; )
-    [shorter, outline] = [outline, outline.replace(/\([^()]*\)[?*]?/g, '\0')];
-  return outline
-    .split('|')
-    .map((alternative) =>
-      (/^(?:%\d+;|[^\0 .?*+{%])*(?![?*])/.exec(alternative)?.[0] ?? '')
-        .replace(/%(\d+);/g, (_all, code: string) => String.fromCharCode(Number(code)))
-        .toLowerCase(),
-    );
+  const starts = [0];
+  let depth = 0;
+  for (let token = TOKEN.exec(alternatives); token; token = TOKEN.exec(alternatives)) {
+    if (token[0] === '|' && depth === 0) starts.push(TOKEN.lastIndex);
+    else depth += Number(token[0] === '(') - Number(token[0] === ')');
+  }
+  return starts.map((start) => {
+    OPENING.lastIndex = start;
+    const opening = OPENING.exec(alternatives)?.[0] ?? '';
+    return (opening.includes('\\') ? opening.replace(/\\(.)/g, '$1') : opening).toLowerCase();
+  });
 }
 
 const lowerCase = (code: number) => (code >= 65 && code <= 90 ? code + 32 : code);
@@ -20,7 +22,7 @@ const isLetter = (code: number) => code >= 97 && code <= 122;
 /** Finds every rule's keywords in one pass. A keyword matches where a word begins with it, in either case. */
 export class KeywordIndex<Entry> {
   /** A trie whose nodes are numbers, the root 0. Rows of a table hold its ASCII edges, and a map the few others. */
-  #ascii = new Uint16Array(1024 << 7);
+  #ascii = new Uint16Array(4096 << 7);
   readonly #others = new Map<number, number>();
   readonly #entries: (Entry[] | undefined)[] = [undefined];
 

@@ -5,9 +5,9 @@ import { median, ratioRow } from './figures.mjs';
 
 const EXAMPLES = join(ROOT, 'examples/skills/honest');
 const TEXTS = readdirSync(EXAMPLES).map((name) => readFileSync(join(EXAMPLES, name, 'SKILL.md'), 'utf8'));
-const SKILLS = 1000;
+/** V8 enlarges each thread's heap over the first few thousand, so fewer would not show the settled memory. */
+const SKILLS = 5000;
 const FILE_SIZE = 300_000;
-const RUNS = 3;
 /** Heaps go on growing for a while before they settle, so flat is not equal. */
 const MOST_GROWTH = 1.25;
 
@@ -30,11 +30,11 @@ function writeSkillWithFile(folder, size) {
 }
 
 /** Scans what `write` makes at three sizes: next to nothing, `size`, and ten times that. */
-function atThreeSizes(scratch, write, least, size) {
+function atThreeSizes(scratch, write, least, size, length) {
   return [least, size, 10 * size].map((amount) => {
     const folder = join(scratch, `${write.name}-${amount}`);
     write(folder, amount);
-    const runs = Array.from({ length: RUNS }, () => timedScan(folder, scratch));
+    const runs = Array.from({ length }, () => timedScan(folder, scratch));
     if (!runs[0].scans.every(({ coverage }) => coverage.complete)) throw new Error(`${folder} was not read in full`);
     return { ms: median(runs.map(({ ms }) => ms)), megabytes: median(runs.map(({ megabytes }) => megabytes)) };
   });
@@ -49,8 +49,8 @@ function timeRows(what, baseline, [least, once, tenfold]) {
 }
 
 export async function measure({ scratch }) {
-  const skills = atThreeSizes(scratch, writeSkills, TEXTS.length, SKILLS);
-  const file = atThreeSizes(scratch, writeSkillWithFile, 1, FILE_SIZE);
+  const skills = atThreeSizes(scratch, writeSkills, TEXTS.length, SKILLS, 1);
+  const file = atThreeSizes(scratch, writeSkillWithFile, 1, FILE_SIZE, 3);
   const [, few, many] = skills;
   return [
     ...timeRows(`${10 * SKILLS} skills`, `${SKILLS} skills`, skills),
