@@ -1,8 +1,8 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { StoreUnavailable } from './store-unavailable.js';
 
-/** How long a group is left to fill while writes come in crowds. One that comes alone never waits. */
-const GATHERING_MS = 10;
+/** The larger the crowd, the longer its next group is left to fill. A write that comes alone never waits. */
+const gatheringMs = (crowd: number) => Math.min(6 * crowd, 50);
 /** Bounds how long one transaction keeps the lock and the thread. */
 const LARGEST_GROUP = 64;
 
@@ -33,7 +33,7 @@ export class GroupCommit<Item> {
     while (this.waiting.length > 0) {
       const group = this.waiting.splice(0, LARGEST_GROUP);
       await this.settle(group);
-      if (group.length > 1 && this.waiting.length < LARGEST_GROUP) await sleep(GATHERING_MS);
+      if (group.length > 1 && this.waiting.length < LARGEST_GROUP) await sleep(gatheringMs(group.length));
     }
     this.draining = undefined;
   }
