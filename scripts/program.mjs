@@ -99,10 +99,10 @@ export async function buildProgram() {
         (table) => `JSON.parse('${table.replaceAll(' ', '')}')`,
       ),
       // esbuild follows only the global `require`.
-      replacing(/core.text.address-libraries\.ts$/, 'const require = createRequire(import.meta.url);', ''),
+      replacing(/core.text.lazy-libraries\.ts$/, 'const require = createRequire(import.meta.url);', ''),
     ],
-    // Names stay, for stack traces and profiles.
-    minifyWhitespace: true,
+    // Short names take a twentieth off a cold scan. `npm run bundle -- --names` keeps the real ones, for a profile.
+    minify: !process.argv.includes('--names'),
     lineLimit: 200,
     write: false,
     logLevel: 'warning',
