@@ -54,7 +54,7 @@ export async function skillFromFiles(
   const text = entry?.type === 'text' ? decodeBytes(entry.bytes) : '';
   const flaw = entry && flawOf(entry, text);
   if (entry && flaw) {
-    if (members.length === 1) throw targetError('unparsable', target, `${entry.path} ${flaw}`);
+    if (members.length === 1) throw targetError('unparsable', target, `${entry.path === target ? 'it' : entry.path} ${flaw}`);
     reader.omissions.add(entry.path, 'unsupported', `the skill file ${flaw}`, entry.type !== 'text');
   } else if (entry && frontmatterSize(text) > limits.maxFrontmatterSize) {
     reader.omissions.add(entry.path, 'limit', pastLimit(limits, 'maxFrontmatterSize'));

@@ -30,6 +30,7 @@ const TLS = /\bSSL\b|certificate/;
 function causeOf(error: Error & { code?: unknown }): string | undefined {
   const code = String(error.code);
   if ('severity' in error) return CAUSES[code] ?? CAUSES[code.slice(0, 2)];
+  if ('path' in error) return `needs the file ${error.path}, which cannot be read (${code})`;
   if ('syscall' in error || error instanceof AggregateError || code === 'ECONNRESET') return `${UNREACHABLE} (${code})`;
   if (error.name === 'InputError') return undefined;
   if (LOST_CONNECTION.test(error.message)) return UNREACHABLE;

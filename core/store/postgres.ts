@@ -3,7 +3,8 @@ import type Pg from 'pg';
 import { InputError } from '../input-error.js';
 import { type Database, inTransaction, LOCK_WAIT_MS, QUIET, SUBJECTS, type Subject } from './database.js';
 import { explained } from './postgres-faults.js';
-import { printableUrl } from './postgres-url.js';
+import { driverUrl, printableUrl } from './postgres-url.js';
+import { ServerWatch } from './postgres-watch.js';
 
 /** "svc1": the first half of each subject's advisory lock. */
 const LOCK_SPACE = 0x73766331;
@@ -37,13 +38,15 @@ export class PostgresDatabase implements Database {
   private constructor(
     readonly name: string,
     private readonly db: Knex,
+    private readonly watch: ServerWatch,
   ) {}
 
   static async at(url: string): Promise<PostgresDatabase> {
     const name = printableUrl(url);
+    const driver = await loadDriver();
     const connection = {
-      connectionString: url,
-      types: numberTypes(await loadDriver()),
+      connectionString: driverUrl(url),
+      types: numberTypes(driver),
       fallback_application_name: 'svc',
       connectionTimeoutMillis: 5000,
       keepAlive: true,
@@ -56,7 +59,7 @@ export class PostgresDatabase implements Database {
     };
     const pool = { min: 0, max: CONNECTIONS };
     const db = knex({ ...QUIET, client: 'pg', connection, pool, acquireConnectionTimeout: LOCK_WAIT_MS });
-    return new PostgresDatabase(name, db);
+    return new PostgresDatabase(name, db, new ServerWatch(() => new driver.Client(connection as Pg.ClientConfig)));
   }
 
   read<T>(work: (db: Knex) => Promise<T>): Promise<T> {
@@ -136,7 +139,7 @@ export class PostgresDatabase implements Database {
   private async attempt<T>(work: () => Promise<T>): Promise<T> {
     for (let attempt = 1; ; attempt++) {
       try {
-        return await work();
+        return await this.watch.during(work());
       } catch (error) {
         if ((error as { code?: unknown })?.code !== DEADLOCK || attempt === ATTEMPTS) throw explained(error);
       }

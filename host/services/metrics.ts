@@ -1,6 +1,8 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
+import type { Settings } from '../../config/schema.js';
 import type { Scan } from '../../core/findings/scan.js';
-import { Lifecycle, scoped } from '../runtime/injection.js';
+import { inject, Lifecycle, scoped } from '../runtime/injection.js';
+import { SETTINGS } from '../runtime/tokens.js';
 
 /** Of this process since it started. */
 @scoped(Lifecycle.ContainerScoped)
@@ -24,7 +26,9 @@ export class Metrics {
     registers: [this.#registry],
   });
 
-  constructor() {
+  constructor(@inject(SETTINGS) { api }: Settings) {
+    // Scrapes of one port reach the processes in turn, and unlabelled their counters would seem to jump back and forth.
+    if (api.workers > 1) this.#registry.setDefaultLabels({ pid: process.pid });
     collectDefaultMetrics({ register: this.#registry });
   }
 

@@ -21,6 +21,8 @@ it('serves one port from several processes, replaces a dead one, and stops them 
   await scanMany();
   expect((await server.request('GET', '/scans')).headers['x-total-count']).toBe('40');
 
+  expect((await server.request('GET', '/metrics')).text).toMatch(/^svc_scans_queued\{pid="\d+"\} 0$/m);
+
   const taken = server.svc(['serve', '--workers', '2', '--port', new URL(server.url).port]);
   expect([taken.status, taken.stderr.match(/the port is in use/g)?.length]).toEqual([2, 1]);
 

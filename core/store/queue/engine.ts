@@ -4,6 +4,7 @@ import type * as Graphile from 'graphile-worker';
 import type { Knex } from 'knex';
 import type pg from 'pg';
 import { InputError } from '../../input-error.js';
+import { driverUrl } from '../postgres-url.js';
 
 /** Each is a schema of graphile-worker's. In a shared one, every look for a delivery would walk past all waiting scans. */
 export const QUEUES = ['svc_scan_queue', 'svc_delivery_queue'] as const;
@@ -40,7 +41,7 @@ export function openConnections(url: string, max: number): pg.Pool {
   const { Pool }: typeof pg = load('pg');
   const limits = { max, connectionTimeoutMillis: 10_000, query_timeout: 60_000 };
   // The query that meets a broken connection reports it. An event that nobody hears would end the process.
-  return new Pool({ connectionString: url, application_name: 'svc queue', keepAlive: true, ...limits })
+  return new Pool({ connectionString: driverUrl(url), application_name: 'svc queue', keepAlive: true, ...limits })
     .on('error', () => {})
     .on('connect', (client) => client.on('error', () => {}));
 }
