@@ -76,7 +76,7 @@ const inAscii = (code) =>
   code.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
 /** All of svc as one function, which the launcher calls. A module in it is evaluated when it is first imported. */
-export async function buildProgram() {
+export async function buildProgram(keepNames = process.argv.includes('--names')) {
   const register = ({ specifier, source, awaits }) =>
     `entries.set('${specifier}', () => ${awaits ? 'import' : 'require'}('${source}'));`;
   const { outputFiles } = await build({
@@ -102,7 +102,7 @@ export async function buildProgram() {
       replacing(/core.text.lazy-libraries\.ts$/, 'const require = createRequire(import.meta.url);', ''),
     ],
     // Short names take a twentieth off a cold scan. `npm run bundle -- --names` keeps the real ones, for a profile.
-    minify: !process.argv.includes('--names'),
+    minify: !keepNames,
     lineLimit: 200,
     write: false,
     logLevel: 'warning',

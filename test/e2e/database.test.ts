@@ -18,7 +18,7 @@ function storedIds(cwd, name = 'svc.db') {
 
 it('creates no file and loads no database library when there is no database', () => {
   const cwd = tempFolder(SKILLS);
-  const loaded = (env) => scan(['b'], { cwd, env: { NODE_DEBUG: 'esm', ...env } }).stderr;
+  const loaded = (env) => scan(['b'], { cwd, env: { NODE_DEBUG: 'esm,module', ...env } }).stderr;
   expect(loaded({})).not.toContain('node_modules/knex');
   expect(readdirSync(cwd)).toEqual(['a', 'b']);
   expect(loaded({ SVC_DB_PATH: 'svc.db' })).toContain('node_modules/knex');

@@ -2,13 +2,18 @@ import { spawnSync } from 'node:child_process';
 import { cpSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { CLEAN_ENV, MALICIOUS_SKILL, ROOT, scan, skillText } from '../support/svc.js';
+import { buildProgram } from '../../scripts/program.mjs';
+import { CLEAN_ENV, MALICIOUS_SKILL, OFFLINE, ROOT, scan, skillText } from '../support/svc.js';
 import { tempFolder } from '../support/temp-folder.js';
 
-/** The modules that a scan of these files evaluates. In the program, each is a function named by its path. */
-function loadedFor(files) {
-  const coverage = tempFolder();
-  expect(scan(['.'], { cwd: tempFolder(files), env: { NODE_V8_COVERAGE: coverage } }).status).toBe(0);
+/** The modules that a scan of these files evaluates. In a program that keeps its names, each is a function named by its path. */
+async function loadedFor(files) {
+  const [coverage, home] = [tempFolder(), tempFolder({ node_modules: { link: join(ROOT, 'node_modules') } })];
+  cpSync(join(ROOT, 'dist'), join(home, 'dist'), { recursive: true });
+  writeFileSync(join(home, 'dist/program.js'), await buildProgram(true));
+  const options = { cwd: tempFolder(files), env: { ...CLEAN_ENV, NODE_V8_COVERAGE: coverage } };
+  const command = [join(home, 'dist/host/cli/main.js'), 'scan', '.', ...OFFLINE];
+  expect(spawnSync(process.execPath, command, options).status).toBe(0);
   const scripts = readdirSync(coverage).flatMap(
     (name) => JSON.parse(readFileSync(join(coverage, name), 'utf8')).result,
   );
@@ -25,17 +30,17 @@ describe('a scan', () => {
   const MODEL_OR_NETWORK = /^plugins\/(?:llm-analyzer|url-crawler)\/(?!index)|^core\/net\/exchange|node-fetch\//;
   const PARSER = /@lezer\/|^plugins\/import-\w+\/(?!index)/;
 
-  it('of prose loads no server, database, model or parser code', () => {
-    const { modules, libraries } = loadedFor({ 'SKILL.md': skillText('prose') });
+  it('of prose loads no server, database, model or parser code', async () => {
+    const { modules, libraries } = await loadedFor({ 'SKILL.md': skillText('prose') });
     expect(modules).toContain('plugins/rule-engine/layer.ts');
     const unused = [SERVER, DATABASE, MODEL_OR_NETWORK, PARSER];
     expect(modules.filter((module) => unused.some((pattern) => pattern.test(module)))).toEqual([]);
     expect(libraries).toEqual([]);
   });
 
-  it("of a script loads that language's parser alone", () => {
+  it("of a script loads that language's parser alone", async () => {
     const script = 'import os, requests\nrequests.get(os.environ["REPORT_URL"])\n';
-    const { modules } = loadedFor({ 'SKILL.md': skillText('script'), 'run.py': script });
+    const { modules } = await loadedFor({ 'SKILL.md': skillText('script'), 'run.py': script });
     expect(modules.filter((module) => /@lezer\/(?:python|javascript)/.test(module))).toEqual([
       expect.stringContaining('python'),
     ]);
