@@ -1,0 +1,135 @@
+import { MAX_FINDINGS_PER_RULE, rankFindings } from './complete.js';
+import { type Acceptance, type Finding, SEVERITIES, type SuppressedFinding } from './finding.js';
+import type { BaselineFinding, Policy, SkillSuppression } from './policy.js';
+import type { Coverage, Scan, Unread } from './scan.js';
+import { assess } from './score.js';
+
+/** What the layer said, whatever an override made of it. */
+export const reportedSeverity = ({ severity, metadata }: Finding) => metadata.original_severity ?? severity;
+
+function overridden(finding: Finding, { severities }: Policy): Finding {
+  const severity = severities[finding.rule_id];
+  if (severity === undefined || severity === finding.severity) return finding;
+  return { ...finding, severity, metadata: { ...finding.metadata, original_severity: reportedSeverity(finding) } };
+}
+
+function selects({ rule, path, fingerprint, sha256 }: SkillSuppression, finding: Finding): boolean {
+  return (
+    sha256 === undefined &&
+    (rule === undefined || rule === finding.rule_id) &&
+    (path === undefined || path.test(finding.file)) &&
+    (fingerprint === undefined || fingerprint === finding.fingerprint)
+  );
+}
+
+function covers(entry: BaselineFinding, finding: Finding): boolean {
+  return (
+    entry.payload_hash === finding.payload_hash &&
+    entry.rule === finding.rule_id &&
+    entry.file === finding.file &&
+    SEVERITIES.indexOf(reportedSeverity(finding)) >= SEVERITIES.indexOf(entry.severity) &&
+    finding.confidence <= entry.confidence
+  );
+}
+
+const byConfiguration = ({ reason, expires }: SkillSuppression): Acceptance => ({
+  source: 'configuration',
+  reason,
+  expires: expires ?? null,
+});
+
+const byBaseline = ({ reason }: { readonly reason: string }): Acceptance => ({
+  source: 'baseline',
+  reason,
+  expires: null,
+});
+
+function remarked(finding: Finding, remark: string): Finding {
+  const context = [...new Set([...(finding.metadata.context ?? []), remark])];
+  return { ...finding, metadata: { ...finding.metadata, context } };
+}
+
+/**
+ * Parts the findings that count from those that the policy accepts. Where a rule's list was cut, its last finding
+ * stands for those that nobody has seen, so only a suppression of the whole rule or skill takes it.
+ */
+export function sift(
+  all: readonly Finding[],
+  policy: Policy,
+): { findings: Finding[]; suppressed: SuppressedFinding[] } {
+  const findings: Finding[] = [];
+  const suppressed: SuppressedFinding[] = [];
+  const listed = new Map<string, number>();
+  const used = new Map<BaselineFinding, number>();
+  for (const finding of rankFindings(all.map((one) => overridden(one, policy)))) {
+    const position = (listed.get(finding.rule_id) ?? 0) + 1;
+    listed.set(finding.rule_id, position);
+    const forUnseen = position >= MAX_FINDINGS_PER_RULE;
+    const selecting = policy.suppressions.filter(
+      (one) => selects(one, finding) && !(forUnseen && (one.path || one.fingerprint)),
+    );
+    const suppression = selecting.find(({ expired }) => !expired);
+    const entry = policy.baseline.findings.find((one) => covers(one, finding) && (used.get(one) ?? 0) < one.count);
+    if (suppression) suppressed.push({ ...finding, suppression: byConfiguration(suppression) });
+    else if (forUnseen) findings.push(remarked(finding, 'it stands for any further findings of its rule'));
+    else if (entry) {
+      used.set(entry, (used.get(entry) ?? 0) + 1);
+      suppressed.push({ ...finding, suppression: byBaseline(entry) });
+    } else if (selecting[0]) findings.push(remarked(finding, `its suppression expired on ${selecting[0].expires}`));
+    else findings.push(finding);
+  }
+  return { findings, suppressed };
+}
+
+function acceptanceOf({ file, sha256 }: Unread, { suppressions, baseline }: Policy): Acceptance | undefined {
+  if (!sha256) return undefined;
+  const suppression = suppressions.find(
+    (one) => one.sha256 === sha256 && !one.expired && (one.path?.test(file) ?? true),
+  );
+  if (suppression) return byConfiguration(suppression);
+  const entry = baseline.unread.find((one) => one.sha256 === sha256 && one.file === file);
+  return entry && byBaseline(entry);
+}
+
+function acceptUnread(coverage: Coverage, policy: Policy): Coverage {
+  const unread = coverage.unread.map((entry) => {
+    const accepted = entry.accepted ?? acceptanceOf(entry, policy);
+    return accepted ? { ...entry, accepted } : entry;
+  });
+  if (!unread.some(({ accepted }) => accepted)) return coverage;
+  const open = unread.some(({ sha256, accepted }) => sha256 !== undefined && !accepted);
+  return { ...coverage, unread, complete: !open && coverage.layers.every(({ status }) => status !== 'failed') };
+}
+
+/** Applies a policy to a finished scan and scores it again. What was suppressed already, as by a server, stays so. */
+export function accept<Result extends Scan>(scan: Result, policy: Policy | undefined): Result {
+  if (policy === undefined) return scan;
+  const { findings, suppressed } = sift(scan.findings, policy);
+  const coverage = acceptUnread(scan.coverage, policy);
+  return {
+    ...scan,
+    ...assess(findings, coverage.complete),
+    findings,
+    suppressed: [...(scan.suppressed ?? []), ...suppressed],
+    coverage,
+    revisions: { ...scan.revisions, rules: `${scan.revisions.rules}+${policy.revision}` },
+  };
+}
+
+/** Takes back what one source accepted, so that it can be decided afresh. */
+export function reopen<Result extends Scan>(scan: Result, source: Acceptance['source']): Result {
+  const { suppressed = [], coverage } = scan;
+  const reopened = suppressed.flatMap(({ suppression, ...finding }) => (suppression.source === source ? finding : []));
+  const findings = rankFindings([...scan.findings, ...reopened]);
+  const complete = coverage.complete && !coverage.unread.some(({ accepted }) => accepted?.source === source);
+  const unread = coverage.unread.map(({ accepted, ...entry }) =>
+    accepted && accepted.source !== source ? { ...entry, accepted } : entry,
+  );
+  return {
+    ...scan,
+    ...assess(findings, complete),
+    findings,
+    suppressed: suppressed.filter(({ suppression }) => suppression.source !== source),
+    coverage: { ...coverage, complete, unread },
+  };
+}
