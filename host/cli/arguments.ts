@@ -65,6 +65,9 @@ const OPTION = /(?<= {2}\S*)(--[a-z-]+)( #0)? *(?=\S* {4})/g;
 const VALUE_NAMES: Readonly<Record<string, string>> = {
   '--config': 'FILE',
   '--output': 'FILE',
+  '--report': 'FORMAT=FILE',
+  '--changed-since': 'REF',
+  '--policy-from': 'REF',
   '--fail-on': 'VERDICT',
   '--exclude': 'GLOB',
   '--layers': 'A,B',

@@ -47,7 +47,16 @@ export class Output {
 
   /** Resolves when the system has the text, so a slow reader slows the scan and nothing piles up or is cut off. */
   async write(text: string): Promise<void> {
-    if (this.closed || text === '') return;
+    if (text !== '') await this.send(text);
+  }
+
+  /** The last write. It makes the file even for an empty result, so that no earlier run's stays in its place. */
+  finish(text: string): Promise<void> {
+    return this.file === undefined ? this.write(text) : this.send(text);
+  }
+
+  private async send(text: string): Promise<void> {
+    if (this.closed) return;
     // Each write hears of its own failure; the listener only keeps that from being thrown a second time.
     this.stream ??= this.file === undefined ? process.stdout : createWriteStream(this.file).on('error', () => {});
     const { stream } = this;

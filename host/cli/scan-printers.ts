@@ -15,7 +15,7 @@ export interface ScanPrinter {
   add(scanned: Scanned): string;
   /** Hears of an input that gave no scan. */
   addFailure?(message: string): void;
-  /** Called only when there was a scan. */
+  /** Called only when the run has a result, which may be that no skill changed. */
   end?(): string;
 }
 
@@ -40,6 +40,19 @@ export function sarifPrinter(rules: readonly Rule[]): ScanPrinter {
     },
     addFailure: (message) => log.addFailure(message),
     end: () => `${jsonText(log, 2)}\n`,
+  };
+}
+
+export async function markdownPrinter(): Promise<ScanPrinter> {
+  const { MarkdownReport } = await import('../../core/reports/markdown/markdown-report.js');
+  const report = new MarkdownReport();
+  return {
+    add({ scan }) {
+      report.add(scan);
+      return '';
+    },
+    addFailure: (message) => report.addFailure(message),
+    end: () => report.toString(),
   };
 }
 

@@ -10,10 +10,11 @@ import { printable } from '../../../core/text/evidence.js';
 import type { Host } from '../../runtime/host.js';
 import type { SweepRequest } from '../../services/crawl/sweep-registry.js';
 import { requirePostgres } from '../../services/queue/require-queue.js';
+import type { Destination } from '../destination.js';
 import { EXIT, ExitStatus } from '../exit-status.js';
 import { limitOf, registryFlag, registryUrlFlag } from '../registry-flags.js';
 import { warn } from '../warn.js';
-import { type Batch, type Destination, ReportingCommand } from './reporting-command.js';
+import { type Batch, ReportingCommand } from './reporting-command.js';
 import { ScanCommand } from './scan.js';
 
 export class CrawlUrlCommand extends ScanCommand {
@@ -101,8 +102,9 @@ export class CrawlScanCommand extends ReportingCommand {
   }
 
   /** Prints a line for each job. Only the verdicts that stand from earlier jobs can fail the run. */
-  private async enqueue({ format, output }: Destination, settings: Settings, host: Host): Promise<number> {
+  private async enqueue({ format, output, further }: Destination, settings: Settings, host: Host): Promise<number> {
     if (format !== 'text' && format !== 'jsonl') throw new InputError('invalid', '--queue prints text or jsonl');
+    if (further.length > 0) throw new InputError('invalid', '--queue gives no scans for --report');
     const { QueueSweep } = await import('../../services/queue/queue-sweep.js');
     const { count, outcomes, skipped } = await host.resolve(QueueSweep).plan(this.sweepRequest());
     this.announce(count, skipped.length);

@@ -6,34 +6,29 @@ import type { Discovery, SkillSource } from '../../../core/skill/discover.js';
 import type { Host } from '../../runtime/host.js';
 import type { Sweep } from '../../services/crawl/sweep-registry.js';
 import type { Outcome } from '../../services/scan-sources.js';
-import { ExitStatus } from '../exit-status.js';
-import { Output } from '../output.js';
+import { type Destination, destinationOf, type Report } from '../destination.js';
+import { EXIT, ExitStatus } from '../exit-status.js';
 import { ProgressBar } from '../progress-bar.js';
 import type { ScanPrinter } from '../scan-printers.js';
 import { warn } from '../warn.js';
 import { ScanningCommand } from './scanning-command.js';
-import { choice } from './svc-command.js';
-
-const FORMATS = ['text', 'json', 'jsonl', 'sarif'] as const;
 
 /** Whatever fails the run is shown in full, and so is anything that a person should look at. */
 const flagFrom = (failOn: FailOn): Verdict => (failOn === 'caution' ? 'CAUTION' : 'SUSPICIOUS');
-
-export interface Destination {
-  readonly format: (typeof FORMATS)[number];
-  readonly output: Output;
-}
 
 export interface Batch extends Omit<Discovery, 'sources'>, Partial<Pick<Sweep, 'unchanged' | 'done'>> {
   readonly sources: Iterable<SkillSource> | AsyncIterable<SkillSource>;
   readonly count: number;
   /** One thing was named that is no collection, so its JSON is no array. */
   readonly single: boolean;
+  /** Only what changed was asked for, so to find nothing is to pass. */
+  readonly mayBeEmpty?: boolean;
 }
 
 /** Scans, stores and prints a batch of skills, wherever they come from. */
 export abstract class ReportingCommand extends ScanningCommand {
-  format = Option.String('--format', 'text', { description: 'text (default), json, jsonl or sarif' });
+  format = Option.String('--format', 'text', { description: 'text (default), json, jsonl, sarif or markdown' });
+  reports = Option.Array('--report', [], { description: 'Also write this format to this file; repeatable' });
   jobs = Option.String('--jobs', { description: 'Scan on this many threads (default: one on each core)' });
 
   protected override scanSettings(targets: readonly string[], flags?: PartialSettings): Promise<Settings> {
@@ -43,21 +38,26 @@ export abstract class ReportingCommand extends ScanningCommand {
   }
 
   protected destination(inputs: readonly string[]): Destination {
-    return { format: choice('--format', this.format, FORMATS), output: new Output(this.outputFile, inputs) };
+    return destinationOf(this, inputs);
   }
 
   protected async report(batch: Batch, destination: Destination, settings: Settings, host: Host): Promise<number> {
-    const { output } = destination;
     const failOn = settings.scan.fail_on;
     const { ScanSources } = await import('../../services/scan-sources.js');
     const { RecordScans } = await import('../../services/record-scans.js');
     const recordScans = host.resolve(RecordScans);
-    const printer = await this.printer(batch, destination, failOn, host);
+    const reports = await Promise.all(
+      [destination, ...destination.further].map(async (report) => ({
+        ...report,
+        printer: await this.printer(batch, report, failOn, host),
+      })),
+    );
+    const unread = () => reports.every(({ output }) => output.closed);
     const status = new ExitStatus(failOn);
     const progress = new ProgressBar(process.stderr, batch.count);
     const fail = (message: string) => {
       status.addFailure();
-      printer.addFailure?.(message);
+      for (const { printer } of reports) printer.addFailure?.(message);
     };
     for (const error of batch.errors) fail(error.message);
 
@@ -68,10 +68,12 @@ export abstract class ReportingCommand extends ScanningCommand {
       } else {
         status.add(outcome.scan);
         this.warnIfUnexamined(outcome.scan);
-        const text = printer.add(outcome);
-        if (text !== '' && output.terminal) progress.erase();
-        await output.write(text);
-        if (!output.closed) batch.done?.(outcome.scan);
+        for (const { printer, output } of reports) {
+          const text = printer.add(outcome);
+          if (text !== '' && output.terminal) progress.erase();
+          await output.write(text);
+        }
+        if (!unread()) batch.done?.(outcome.scan);
       }
       progress.advance(status.reached);
     };
@@ -82,24 +84,23 @@ export abstract class ReportingCommand extends ScanningCommand {
         // One commit for all that are ready, so a slow disk makes the commits larger and not the run longer.
         const scans = outcomes.flatMap((outcome) => ('scan' in outcome ? outcome.scan : []));
         if (scans.length > 0) await recordScans.run(scans);
-        for (const outcome of outcomes) if (!output.closed) await show(outcome);
-        if (output.closed) break;
+        for (const outcome of outcomes) if (!unread()) await show(outcome);
+        if (unread()) break;
       }
     } finally {
       progress.erase();
     }
     const nothingNew = status.scanned === 0;
     for (const verdict of batch.unchanged ?? []) status.addVerdict(verdict);
-    if (status.scanned > 0 && !(nothingNew && destination.format === 'text')) await output.write(printer.end?.() ?? '');
-    return status.code;
+    const passesEmpty = batch.mayBeEmpty && batch.count + batch.errors.length === 0;
+    if (status.scanned === 0 && !passesEmpty) return status.code;
+    for (const { format, printer, output } of reports) {
+      await output.finish(nothingNew && format === 'text' ? '' : (printer.end?.() ?? ''));
+    }
+    return passesEmpty ? EXIT.passed : status.code;
   }
 
-  private async printer(
-    batch: Batch,
-    { format, output }: Destination,
-    failOn: FailOn,
-    host: Host,
-  ): Promise<ScanPrinter> {
+  private async printer(batch: Batch, { format, output }: Report, failOn: FailOn, host: Host): Promise<ScanPrinter> {
     const printers = await import('../scan-printers.js');
     const alone = batch.count === 1 && batch.errors.length === 0 && batch.unchanged === undefined;
     switch (format) {
@@ -111,6 +112,8 @@ export abstract class ReportingCommand extends ScanningCommand {
         const { PluginRegistry } = await import('../../runtime/plugin-registry.js');
         return printers.sarifPrinter(await host.resolve(PluginRegistry).rules());
       }
+      case 'markdown':
+        return printers.markdownPrinter();
       case 'text': {
         const frame = { medium: output.medium, basis: await this.basis(host), strayFiles: batch.strayFiles };
         return alone ? printers.reportPrinter(frame) : printers.summaryPrinter(frame, flagFrom(failOn));

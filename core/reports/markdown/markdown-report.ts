@@ -1,0 +1,84 @@
+import type { Scan } from '../../findings/scan.js';
+import { VERDICTS, type Verdict } from '../../findings/verdict.js';
+import { counted, nameOfTarget, numeral } from '../text/wording.js';
+import { inert, inertCell } from './inert.js';
+import { scanSection, titledList } from './scan-section.js';
+
+/** A comment on GitHub holds 65,536 characters, and a job summary 1 MiB. The rest is left for the last line. */
+const MOST_BYTES = 60_000;
+const MOST_TABLE_BYTES = 20_000;
+const MOST_ROWS = 50;
+const TABLE_HEAD = '| Verdict | Risk | Skill | Findings |\n|---|--:|---|---|\n';
+
+interface Entry {
+  readonly score: number;
+  readonly row: string;
+  readonly section: string;
+}
+
+function rowOf(scan: Scan): string {
+  const verdict = scan.verdict + (scan.coverage.complete ? '' : ' (incomplete)');
+  const findings = numeral(scan.findings.length);
+  return `| ${verdict} | ${scan.risk_score} | ${inertCell(nameOfTarget(scan))} | ${findings} |\n`;
+}
+
+/** The first parts that fit. A part is never cut, which could leave a code span open. */
+function fitting(parts: readonly string[], bytes: number): string[] {
+  let left = bytes;
+  return parts.filter((part) => {
+    left -= Buffer.byteLength(part);
+    return left >= 0;
+  });
+}
+
+/** A run's report for a pull request or a job summary, worst first. It keeps only what it may print. */
+export class MarkdownReport {
+  private readonly entries: Entry[] = [];
+  private readonly failures: string[] = [];
+  private readonly verdicts: Verdict[] = [];
+  private sections = 0;
+
+  add(scan: Scan): void {
+    const section = scanSection(scan);
+    this.verdicts.push(scan.verdict);
+    if (section) this.sections += 1;
+    this.entries.push({ score: scan.risk_score, row: rowOf(scan), section });
+    // Among equals, a skill with something to show comes first.
+    this.entries.sort((a, b) => b.score - a.score || Number(!a.section) - Number(!b.section)).splice(MOST_ROWS);
+  }
+
+  addFailure(message: string): void {
+    this.failures.push(message);
+  }
+
+  toString(): string {
+    const top = `## svc: ${this.totals()}\n\n${titledList('Not scanned', this.failures, inert)}${this.table()}`;
+    const sections = fitting(
+      this.entries.flatMap(({ section }) => section || []),
+      MOST_BYTES - Buffer.byteLength(top),
+    );
+    const others = this.sections - sections.length;
+    const rest =
+      others > 0 ? `The details of ${counted(others, 'skill')} are left out; \`--format json\` has them.` : '';
+    return `${(top + sections.join('') + rest).trimEnd()}\n`;
+  }
+
+  private totals(): string {
+    const counts = VERDICTS.flatMap((verdict) => {
+      const { length } = this.verdicts.filter((given) => given === verdict);
+      return length > 0 ? `${numeral(length)} ${verdict}` : [];
+    });
+    if (this.failures.length > 0) counts.push(`${numeral(this.failures.length)} not scanned`);
+    return counts.join(', ') || 'no skill to scan';
+  }
+
+  private table(): string {
+    const rows = fitting(
+      this.entries.map(({ row }) => row),
+      MOST_TABLE_BYTES,
+    );
+    if (rows.length === 0) return '';
+    const others = this.verdicts.length - rows.length;
+    return `${TABLE_HEAD}${rows.join('')}\n${others > 0 ? `And ${counted(others, 'more skill')}, none worse.\n\n` : ''}`;
+  }
+}

@@ -1,0 +1,43 @@
+import type { Finding } from '../../findings/finding.js';
+import { type Scan, whyUnexamined } from '../../findings/scan.js';
+import { nameOfTarget, numeral } from '../text/wording.js';
+import { inert } from './inert.js';
+
+const MOST_ITEMS = 10;
+const MOST_EXCERPTS = 2;
+
+/** A list under its title, or nothing when it is empty. */
+export function titledList<Item>(title: string, items: readonly Item[], line: (item: Item) => string): string {
+  if (items.length === 0) return '';
+  const lines = items.slice(0, MOST_ITEMS).map(line);
+  if (items.length > MOST_ITEMS) lines.push(`and ${numeral(items.length - MOST_ITEMS)} more`);
+  return `${title}:\n\n${lines.map((text) => `- ${text}\n`).join('')}\n`;
+}
+
+/** A title may quote the skill, so it is inert too. */
+function findingLine({ severity, title, rule_id, file, line_start }: Finding): string {
+  return `**${severity}** ${inert(title)} (${inert(rule_id)}) at ${inert(`${file}:${line_start}`)}`;
+}
+
+function findingWithEvidence(finding: Finding): string {
+  return [findingLine(finding), ...finding.evidence.slice(0, MOST_EXCERPTS).map(inert)].join('\n  - ');
+}
+
+function gapsOf({ coverage }: Scan): string[] {
+  const unexamined = whyUnexamined(coverage);
+  if (coverage.complete) return unexamined ? [unexamined] : [];
+  return [
+    ...coverage.layers.filter(({ status }) => status === 'failed').map(({ id, reason }) => `${id}: ${reason}`),
+    ...coverage.unread.map(({ file, reason }) => `${file}: ${reason}`),
+  ];
+}
+
+/** What there is to say of one skill beyond its verdict. Empty for most clean ones. */
+export function scanSection(scan: Scan): string {
+  const findings = scan.verdict === 'CLEAN' ? [] : scan.findings;
+  const lists = [
+    titledList('Findings', findings, findingWithEvidence),
+    titledList('Not examined', gapsOf(scan), inert),
+  ].join('');
+  return lists && `### ${scan.verdict}: ${inert(nameOfTarget(scan))}\n\n${lists}`;
+}
