@@ -1,0 +1,51 @@
+import { resolve } from 'node:path';
+import { databaseForScan, databaseLocation } from '../../config/database.js';
+import type { Settings } from '../../config/schema.js';
+import { type Host, openHost } from '../runtime/host.js';
+
+/** Each has threads of its own. */
+const MOST_KEPT = 4;
+
+async function open(settings: Settings, useStore: boolean): Promise<Host> {
+  if (!useStore) return openHost(settings);
+  const { openStore } = await import('../../core/store/store.js');
+  const store = await openStore(databaseLocation(settings));
+  try {
+    const host = await openHost(settings, { store });
+    return { ...host, close: () => host.close().finally(() => store.close()) };
+  } catch (error) {
+    await store.close();
+    throw error;
+  }
+}
+
+/** A host for each of the settings used lately, so that only the first call pays for the start. */
+export class OpenHosts {
+  /** The one used longest ago comes first. */
+  readonly #kept = new Map<string, { readonly host: Promise<Host>; users: number }>();
+
+  async use<Value>(settings: Settings, work: (host: Host) => Promise<Value>): Promise<Value> {
+    // A library's working directory may be anything, so it counts as scanned: only a named database is used.
+    const { use } = databaseForScan(settings, ['.']);
+    const key = JSON.stringify([settings, use && resolve(settings.db.path)]);
+    const kept = this.#kept.get(key) ?? { host: open(settings, use), users: 0 };
+    this.#kept.delete(key);
+    this.#kept.set(key, kept);
+    kept.host.catch(() => this.#kept.delete(key));
+    kept.users++;
+    try {
+      return await work(await kept.host);
+    } finally {
+      kept.users--;
+      await this.#closeSpare();
+    }
+  }
+
+  async #closeSpare(): Promise<void> {
+    for (const [key, { host, users }] of this.#kept) {
+      if (this.#kept.size <= MOST_KEPT || users > 0) continue;
+      this.#kept.delete(key);
+      await (await host).close();
+    }
+  }
+}

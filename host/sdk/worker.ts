@@ -1,0 +1,61 @@
+import { parentPort } from 'node:worker_threads';
+import { loadSettings } from '../../config/load.js';
+import { skillLimits } from '../../config/schema.js';
+import { diffResult } from '../../core/reports/diff-result.js';
+import { scanResult } from '../../core/reports/scan-result.js';
+import { skillFromText } from '../../core/skill/from-text.js';
+import type { Host } from '../runtime/host.js';
+import { SETTINGS } from '../runtime/tokens.js';
+import { SendDeliveries } from '../services/delivery/send-deliveries.js';
+import { RecordScans } from '../services/record-scans.js';
+import { ScanSkill } from '../services/scan-skill.js';
+import { type Outcome, ScanSources } from '../services/scan-sources.js';
+import { asScanError } from './arguments.js';
+import type { Answers, Call, Input, Reply, Task } from './engine-protocol.js';
+import { OpenHosts } from './open-hosts.js';
+import { skillAt, skillsAt } from './read-skills.js';
+import { treeResult } from './tree-result.js';
+
+const hosts = new OpenHosts();
+const tell = (reply: Reply) => parentPort?.postMessage(reply);
+
+async function answer({ id, task, layers }: Call, host: Host): Promise<Answers[Task['kind']]> {
+  const limits = skillLimits(host.resolve(SETTINGS));
+  const recordScans = host.resolve(RecordScans);
+  if (task.kind === 'tree') {
+    const found = await skillsAt(task.inputs[0].path, limits);
+    const outcomes: Outcome[] = [];
+    for await (const ready of host.resolve(ScanSources).inRuns(found.sources, layers)) {
+      await recordScans.run(ready.flatMap((outcome) => ('scan' in outcome ? outcome.scan : [])));
+      outcomes.push(...ready);
+      tell({ id, type: 'progress' });
+    }
+    return treeResult(found, outcomes);
+  }
+
+  const scan = async (input: Input) => {
+    const skill = await ('path' in input
+      ? skillAt(input.path, limits)
+      : skillFromText({ content: input.text, file_name: input.fileName }, limits, 'The text'));
+    const scanned = await host.resolve(ScanSkill).run(skill, layers);
+    await recordScans.run([scanned]);
+    tell({ id, type: 'progress' });
+    return scanned;
+  };
+  const first = await scan(task.inputs[0]);
+  return task.kind === 'scan' ? scanResult(first) : diffResult(first, await scan(task.inputs[1]));
+}
+
+parentPort?.on('message', async (call: Call) => {
+  const { id, task, configFile } = call;
+  try {
+    const paths = task.inputs.flatMap((input) => ('path' in input ? input.path : []));
+    // As with standard input, nobody knows that a skill did not come from the working directory.
+    const { settings } = await loadSettings({ configFile, targets: ['-', ...paths] });
+    const work = (host: Host) => answer(call, host).finally(() => host.resolve(SendDeliveries).flush());
+    tell({ id, type: 'answer', answer: await hosts.use(settings, work) });
+  } catch (error) {
+    const { code, message } = asScanError(error);
+    tell({ id, type: 'error', code, message });
+  }
+});
