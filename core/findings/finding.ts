@@ -56,6 +56,8 @@ export interface FindingMetadata {
   readonly encodings?: readonly string[];
   /** What raised or lowered the confidence, in words for the report. */
   readonly context?: readonly string[];
+  /** What the layer said, when the operator has overridden it. */
+  readonly original_severity?: Severity;
   readonly campaign?: string | null;
   readonly signature_id?: string;
   readonly [key: string]: unknown;
@@ -93,6 +95,20 @@ export interface Finding {
   readonly line_start: number;
   /** Of the rule, the file and the matched text: it survives moved lines and no edit. */
   readonly fingerprint: string;
+  /** Of the fingerprint and all that decides what the matched text does. Absent where the text was not at hand. */
+  readonly payload_hash?: string;
   readonly remediation: string;
   readonly metadata: FindingMetadata;
+}
+
+/** Who accepted a finding or an unread file, and why. */
+export interface Acceptance {
+  readonly source: 'configuration' | 'baseline';
+  /** A baseline's may be empty. */
+  readonly reason: string;
+  readonly expires: string | null;
+}
+
+export interface SuppressedFinding extends Finding {
+  readonly suppression: Acceptance;
 }

@@ -1,5 +1,5 @@
 import type { Indicator } from '../text/indicator.js';
-import type { Finding, Severity } from './finding.js';
+import type { Acceptance, Finding, Severity, SuppressedFinding } from './finding.js';
 import type { Verdict } from './verdict.js';
 
 /** What a skill can do, whether or not that is a threat. Each list is sorted and has no repeats. */
@@ -18,12 +18,20 @@ export interface LayerCoverage {
   readonly reason: string | null;
 }
 
+export interface Unread {
+  readonly file: string;
+  readonly reason: string;
+  /** Given exactly when it leaves a gap: the hash that it can be accepted by, or null if it has none. */
+  readonly sha256?: string | null;
+  readonly accepted?: Acceptance;
+}
+
 export interface Coverage {
-  /** False when a layer failed, or something that an agent could read or run was not read. */
+  /** False when a layer failed, or something that an agent could read or run was neither read nor accepted. */
   readonly complete: boolean;
   /** How many files were read. */
   readonly files: number;
-  readonly unread: readonly { readonly file: string; readonly reason: string }[];
+  readonly unread: readonly Unread[];
   readonly layers: readonly LayerCoverage[];
 }
 
@@ -43,6 +51,8 @@ export interface Scan {
   readonly overall_severity: Severity;
   /** Strongest first. */
   readonly findings: readonly Finding[];
+  /** What the operator accepted. It is in no score and no count. Absent when no policy was applied. */
+  readonly suppressed?: readonly SuppressedFinding[];
   readonly skill_name: string | null;
   readonly skill_author: string | null;
   readonly content_hash: string;

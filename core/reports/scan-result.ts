@@ -1,10 +1,12 @@
-import { type Finding, SEVERITIES, type Severity } from '../findings/finding.js';
+import { type Finding, SEVERITIES, type Severity, type SuppressedFinding } from '../findings/finding.js';
 import type { Scan } from '../findings/scan.js';
 
-export interface ScanResult extends Omit<Scan, 'findings' | 'indicators' | 'file_hashes' | 'created_at'> {
+export interface ScanResult
+  extends Omit<Scan, 'findings' | 'suppressed' | 'indicators' | 'file_hashes' | 'created_at'> {
   readonly finding_count: number;
   readonly finding_count_by_severity: SeverityCounts;
   readonly findings: readonly Omit<Finding, 'remediation'>[];
+  readonly suppressed: readonly Omit<SuppressedFinding, 'remediation'>[];
 }
 
 /** Worst first, and only the severities that occur. */
@@ -31,6 +33,7 @@ export function scanResult(scan: Scan): ScanResult {
     finding_count: scan.findings.length,
     finding_count_by_severity: countBySeverity(scan.findings),
     findings: scan.findings.map(({ remediation: _, ...finding }) => finding),
+    suppressed: (scan.suppressed ?? []).map(({ remediation: _, ...finding }) => finding),
     skill_name: scan.skill_name,
     skill_author: scan.skill_author,
     duration_ms: scan.duration_ms,

@@ -44,13 +44,14 @@ export function reportSummary({ status: _, ...row }: ScanRow) {
 
 export function detailedReport(scan: StoredScan) {
   const { finding_count_by_severity, ...result } = scanResult(scan);
-  const { findings, created_at, duration_ms, coverage, key_id, labels } = scan;
+  const { findings, suppressed = [], created_at, duration_ms, coverage, key_id, labels } = scan;
   return {
     ...result,
     created_at: withoutZone(created_at),
     completed_at: withoutZone(created_at + duration_ms),
     layers_executed: coverage.layers.filter(({ status }) => status === 'ran').map(({ id }) => id),
     findings,
+    suppressed,
     severity_breakdown: finding_count_by_severity,
     category_breakdown: countBy(findings, 'category'),
     detector_breakdown: countBy(findings, 'detector_layer'),

@@ -33,6 +33,22 @@ const FINDING = {
   metadata: { type: 'object' },
 } as const;
 
+const ACCEPTANCE = record({
+  source: { type: 'string', enum: ['configuration', 'baseline'] },
+  reason: TEXT,
+  expires: TEXT_OR_NULL,
+});
+
+const recordWith = <const Always extends object, const Sometimes extends object>(
+  always: Always,
+  sometimes: Sometimes,
+) => ({ ...record(always), properties: { ...always, ...sometimes } }) as const;
+
+const findingLists = <const Fields extends object>(fields: Fields) => ({
+  findings: listOf(recordWith(fields, { payload_hash: TEXT })),
+  suppressed: listOf(recordWith({ ...fields, suppression: ACCEPTANCE }, { payload_hash: TEXT })),
+});
+
 const OUTCOME = {
   scan_id: TEXT,
   target: TEXT,
@@ -56,7 +72,7 @@ const DETAIL = {
   coverage: record({
     complete: BOOLEAN,
     files: INTEGER,
-    unread: listOf(record({ file: TEXT, reason: TEXT })),
+    unread: listOf(recordWith({ file: TEXT, reason: TEXT }, { sha256: TEXT_OR_NULL, accepted: ACCEPTANCE })),
     layers: listOf(
       record({ id: TEXT, status: { type: 'string', enum: ['ran', 'skipped', 'failed'] }, reason: TEXT_OR_NULL }),
     ),
@@ -68,7 +84,7 @@ export const SCAN_RESULT = record({
   ...TALLY,
   ...DETAIL,
   finding_count_by_severity: COUNTS,
-  findings: listOf(record(FINDING)),
+  ...findingLists(FINDING),
 });
 
 export const SCAN_SUMMARY = record({ ...OUTCOME, status: TEXT, created_at: TEXT, complete: BOOLEAN });
@@ -83,7 +99,7 @@ export const DETAILED_REPORT = record({
   created_at: TEXT,
   completed_at: TEXT,
   layers_executed: TEXTS,
-  findings: listOf(record({ ...FINDING, remediation: TEXT })),
+  ...findingLists({ ...FINDING, remediation: TEXT }),
   severity_breakdown: COUNTS,
   category_breakdown: COUNTS,
   detector_breakdown: COUNTS,
