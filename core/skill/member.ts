@@ -50,8 +50,18 @@ export function causeOf(error: unknown): string {
 }
 
 /** A stranger chose the names in this message, and it goes to a terminal as one line. */
+export class TargetError extends InputError {
+  constructor(
+    fault: InputFault,
+    readonly target: string,
+    cause: string,
+  ) {
+    super(fault, printable(`${target}: ${cause}`));
+  }
+}
+
 export function targetError(fault: InputFault, target: string, cause: string): InputError {
-  return new InputError(fault, printable(`${target}: ${cause}`));
+  return new TargetError(fault, target, cause);
 }
 
 /** By code unit, so that the order is the same in every locale. */
