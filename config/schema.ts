@@ -40,6 +40,9 @@ export const SECTIONS = {
       'The verdict from which the exit status is 1',
     ),
   },
+  rules: {
+    files: list('SVC_RULES_FILES', [], 'YAML files of custom rules'),
+  },
   log: {
     level: choice('SVC_LOG_LEVEL', ['DEBUG', 'INFO', 'WARNING', 'ERROR'], 'INFO', 'The least level that is logged'),
     format: choice('SVC_LOG_FORMAT', ['json', 'text'], 'json', 'The form of log lines'),
@@ -83,6 +86,16 @@ export const SECTIONS = {
     api_url: text('SVC_GITHUB_API_URL', '', 'The address of its API; empty for the usual one'),
     raw_url: text('SVC_GITHUB_RAW_URL', '', 'The address of its raw files; empty for the usual one'),
     token: secret(text('SVC_GITHUB_TOKEN', '', 'Opens private repositories; GITHUB_TOKEN sets it too')),
+  },
+  server: {
+    url: secret(text('SVC_SERVER_URL', '', "The team's server, on which scan, install and hook then scan")),
+    key: secret(text('SVC_SERVER_KEY', '', 'A key of that server, with the permission scan:create')),
+    timeout: decimal('SVC_SERVER_TIMEOUT', 3, 'Seconds for its first answer; past them the scan is local', SECONDS),
+    scan_timeout: decimal('SVC_SERVER_SCAN_TIMEOUT', 300, 'Seconds for one request with skills', SECONDS),
+    max_wait: decimal('SVC_SERVER_MAX_WAIT', 90, 'Most seconds that one request waits for a rate limit', {
+      ...SECONDS,
+      ...FROM_ZERO,
+    }),
   },
   db: {
     path: text('SVC_DB_PATH', 'svc.db', 'The SQLite file'),

@@ -71,7 +71,7 @@ export function settingsFromEnvironment(env: Environment): PartialSettings[] {
 }
 
 /** The variables that other programs read too. They are checked only when used, as they may be meant for one of those. */
-export function proxyFromEnvironment(env: Environment): PartialSettings {
+export function proxyFromEnvironment(env: Environment = process.env): PartialSettings {
   const read = (name: string) => (env[name] || env[name.toUpperCase()] || '').trim();
   const bypass = read('no_proxy').match(/[^\s,]+/g) ?? [];
   return { proxy: { http: read('http_proxy'), https: read('https_proxy'), bypass } };

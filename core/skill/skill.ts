@@ -8,10 +8,30 @@ export interface SkillFile {
   readonly bytes: Uint8Array;
   readonly sha256: string;
   readonly type: ContentType;
+  readonly executable?: true;
+  /** It has no place of its own on disk: it lies in a bundled archive, or a later entry took its name. */
+  readonly carried?: true;
 }
 
-export type UnreadCause =
-  'limit' | 'encrypted' | 'unsupported' | 'unreadable' | 'link' | 'special' | 'excluded' | 'git';
+/** A link that stays in the skill. Both paths run from the skill's top, and `to` passes through no other link. */
+export interface InnerLink {
+  readonly path: string;
+  readonly to: string;
+}
+
+export const UNREAD_CAUSES = [
+  'limit',
+  'encrypted',
+  'unsupported',
+  'unreadable',
+  'link',
+  'special',
+  'excluded',
+  'git',
+] as const;
+export type UnreadCause = (typeof UNREAD_CAUSES)[number];
+
+export const SKILL_KINDS = ['skill', 'plugin', 'command', 'file'] as const;
 
 export interface UnreadFile {
   readonly file: string;
@@ -61,7 +81,7 @@ export interface Skill {
   /** Where it came from, as the user named it. */
   readonly target: string;
   /** An agent plugin's own files and a loose command or agent file are scanned as a skill is. */
-  readonly kind: 'skill' | 'plugin' | 'command' | 'file';
+  readonly kind: (typeof SKILL_KINDS)[number];
   /** The path of the file that the agent loads first, if there is one and it was read. */
   readonly entry: string | null;
   readonly name: string | null;
@@ -72,6 +92,8 @@ export interface Skill {
   readonly files: readonly SkillFile[];
   readonly unread: readonly UnreadFile[];
   readonly escapes: readonly Escape[];
+  /** Absent when there are none. */
+  readonly links?: readonly InnerLink[];
   /** The archives that it was packed in, outermost first. Those that it holds are among its files. */
   readonly archives: readonly ArchiveHashes[];
   /** SHA-256 over the paths and contents: the same from a folder, an archive or a request. */

@@ -7,7 +7,7 @@ import type { Intelligence, PluginContext } from '../contracts/index.js';
 import { container, type InjectionToken } from './injection.js';
 import { LayerFactory } from './layer-factory.js';
 import { ThreadRunner } from './layer-runner.js';
-import { addsPlugins, type LoadedPlugin, loadPlugins } from './loader.js';
+import { addsPlugins, loadPlugins } from './loader.js';
 import { createLogger } from './logger.js';
 import { MemoryCache } from './plugin-cache.js';
 import { PluginRegistry } from './plugin-registry.js';
@@ -28,6 +28,8 @@ export interface HostOptions {
 
 export interface Host {
   resolve<Value>(token: Token<Value> | InjectionToken<Value>): Value;
+  /** Whatever is resolved from now on gets this in the service's place. */
+  replace<Service>(token: InjectionToken<Service>, standIn: NoInfer<Pick<Service, keyof Service>>): void;
   /** Ends the workers. Scans still under way are rejected. */
   close(): Promise<void>;
 }
@@ -41,11 +43,6 @@ function divertConsole(): () => void {
   };
 }
 
-function withSettings(plugin: LoadedPlugin, settings: Settings): LoadedPlugin {
-  const section: unknown = Object.entries(settings).find(([name]) => name === plugin.manifest.settings)?.[1];
-  return { ...plugin, options: { ...Object(section), ...plugin.options } };
-}
-
 /** Loads the plugins and wires the runtime. Throws an `InputError` that names a plugin which cannot be loaded. */
 export async function openHost(settings: Settings, options: HostOptions = {}): Promise<Host> {
   const { inProcess = false, threads = scanJobs(settings), store } = options;
@@ -53,12 +50,10 @@ export async function openHost(settings: Settings, options: HostOptions = {}): P
   const intelligence = given ?? builtInIntelligence();
   const extended = addsPlugins(settings.plugins);
   const restoreConsole = extended ? divertConsole() : undefined;
-  const plugins = await loadPlugins(settings.plugins)
-    .then((loaded) => loaded.map((plugin) => withSettings(plugin, settings)))
-    .catch((error: unknown) => {
-      restoreConsole?.();
-      throw error;
-    });
+  const plugins = await loadPlugins(settings).catch((error: unknown) => {
+    restoreConsole?.();
+    throw error;
+  });
 
   const logger = createLogger(settings.log);
   const http = createHttpClient(settings.proxy, { allowHosts: settings.crawler.allow_hosts });
@@ -91,6 +86,7 @@ export async function openHost(settings: Settings, options: HostOptions = {}): P
 
   return {
     resolve: (token) => services.resolve(token),
+    replace: (token, standIn) => void services.registerInstance<unknown>(token, standIn),
     async close() {
       await pool?.close();
       restoreConsole?.();

@@ -7,6 +7,8 @@ export interface LayerSelection {
   readonly layers?: readonly string[];
   readonly useLlm?: boolean;
   readonly useUrls?: boolean;
+  /** Skips every layer that uses the network, as the setting does. */
+  readonly offline?: boolean;
 }
 
 export type PlannedLayer = { readonly id: string } & ({ readonly spec: LayerSpec } | { readonly skipped: string });
@@ -49,6 +51,6 @@ export function planLayers(
     const skipped = leftOut(id, selection);
     if (skipped !== undefined) return { id, skipped };
     if (spec === undefined) return { id, skipped: 'no plugin provides it' };
-    return offline && spec.network ? { id, skipped: 'the scan is offline' } : { id, spec };
+    return (offline || selection.offline) && spec.network ? { id, skipped: 'the scan is offline' } : { id, spec };
   });
 }

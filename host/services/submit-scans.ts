@@ -3,6 +3,7 @@ import type { Scan } from '../../core/findings/scan.js';
 import { InputError } from '../../core/input-error.js';
 import { discoverArchive } from '../../core/skill/discover.js';
 import { type SkillText, skillFromText } from '../../core/skill/from-text.js';
+import { receivedSkill, type SentSkill } from '../../core/skill/sent-skill.js';
 import type { Skill } from '../../core/skill/skill.js';
 import type { ScanJob } from '../../core/store/queue/scan-jobs.js';
 import type { Store } from '../../core/store/store.js';
@@ -20,10 +21,10 @@ export const MAX_SKILLS_A_REQUEST = 100;
 export class Overloaded extends Error {}
 
 interface Choices {
-  readonly file_name: string;
   readonly layers?: readonly string[];
   readonly use_llm: boolean;
   readonly use_urls: boolean;
+  readonly offline?: boolean;
   readonly labels?: Readonly<Record<string, string>>;
 }
 
@@ -72,8 +73,18 @@ export class SubmitScans {
     );
   }
 
+  /** A request with no skills only tries a key, so a full queue does not turn it away. */
+  async skills(sent: readonly SentSkill[], choices: Choices, keyId: string | null): Promise<readonly Scan[]> {
+    if (sent.length === 0) return [];
+    const limits = skillLimits(this.settings);
+    return this.submit(
+      sent.map((skill) => ({ choices, load: () => receivedSkill(skill, limits) })),
+      keyId,
+    );
+  }
+
   versions(
-    request: Choices & Record<'old_content' | 'new_content', string>,
+    request: Choices & Record<'file_name' | 'old_content' | 'new_content', string>,
     keyId: string | null,
   ): Promise<readonly [Scan, Scan]> {
     const version = (field: 'old_content' | 'new_content') =>
@@ -81,7 +92,11 @@ export class SubmitScans {
     return this.submit([version('old_content'), version('new_content')] as const, keyId);
   }
 
-  async archive(bytes: Uint8Array, choices: Choices, keyId: string | null): Promise<readonly Scan[]> {
+  async archive(
+    bytes: Uint8Array,
+    choices: Choices & { file_name: string },
+    keyId: string | null,
+  ): Promise<readonly Scan[]> {
     const options = { limits: skillLimits(this.settings), exclude: [] };
     const { sources, errors } = await this.queued(1, () => discoverArchive(bytes, choices.file_name, options));
     if (errors[0]) throw errors[0];
@@ -101,8 +116,8 @@ export class SubmitScans {
     return { choices: request, prefix, load: () => skillFromText(request, skillLimits(this.settings), prefix + field) };
   }
 
-  private optionsOf({ choices: { layers, use_llm, use_urls }, prefix = '' }: Submission): ScanOptions {
-    const options = { layers, useLlm: use_llm, useUrls: use_urls };
+  private optionsOf({ choices: { layers, use_llm, use_urls, offline }, prefix = '' }: Submission): ScanOptions {
+    const options = { layers, useLlm: use_llm, useUrls: use_urls, offline: offline === true };
     try {
       this.pipeline.plan(options);
     } catch (error) {

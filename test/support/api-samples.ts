@@ -50,6 +50,23 @@ export const SAMPLES = {
     permission: 'scan:create',
     body: { skills: [{ content: skillText('a') }, { content: 'No frontmatter.' }] },
   },
+  'POST /scan/skills': {
+    permission: 'scan:create',
+    body: {
+      skills: [
+        {
+          target: 'skills/bad',
+          kind: 'skill',
+          entry: 'SKILL.md',
+          files: [{ path: 'SKILL.md', content: btoa(MALICIOUS_SKILL) }],
+          unread: [{ file: 'out', cause: 'link', reason: 'a link that leaves the skill', gap: true }],
+          escapes: [{ file: 'out', kind: 'link', destination: '../out' }],
+          archives: [],
+          content_hash: '0'.repeat(64),
+        },
+      ],
+    },
+  },
   'POST /scan/diff': { permission: 'scan:create', body: { old_content: skillText('a'), new_content: MALICIOUS_SKILL } },
   'POST /scan/archive': { permission: 'scan:create', body: zip({ 'a/SKILL.md': MALICIOUS_SKILL }) },
   'POST /scan/jobs': { permission: 'scan:create', body: { content: skillText('a') }, status: ON_POSTGRES ? 202 : 409 },

@@ -6,11 +6,21 @@ import { counted, groupBy, listed } from './wording.js';
 const MOST_REASONS = 12;
 const DAY_MS = 86_400_000;
 
+/** A team's server that scans. It is kept up to date, since the server may fail half-way through a run. */
+export interface ServerUse {
+  readonly address: string;
+  intelligence?: IntelRevision;
+  /** How many skills were scanned there, and how many here. */
+  remote: number;
+  local: number;
+}
+
 /** What a scan had to go on, besides the skill. */
 export interface Basis {
   readonly intelligence: IntelRevision;
   /** Epoch milliseconds. */
   readonly now: number;
+  readonly server?: ServerUse;
 }
 
 function describeLayers(layers: readonly LayerCoverage[], status: LayerCoverage['status']): string {
@@ -36,10 +46,17 @@ export function writeGaps(page: Page, { unread, layers }: Coverage): void {
   for (const { id, reason } of failed) page.paragraph(['  - '], styled('red', `${id}: ${reason ?? 'no reason given'}`));
 }
 
-function describeIntelligence({ intelligence, now }: Basis): string {
+function describeRevision(intelligence: IntelRevision, now: number): string {
   const days = Math.floor((now - Date.parse(intelligence.updated_at)) / DAY_MS);
   const age = days < 1 ? 'less than a day old' : `${counted(days, 'day')} old`;
   return `${intelligence.source}, updated ${intelligence.updated_at.slice(0, 10)} (${age})`;
+}
+
+function describeIntelligence({ intelligence, now, server }: Basis): string {
+  const own = describeRevision(intelligence, now);
+  if (!server?.intelligence || server.remote === 0) return own;
+  const theirs = `${server.address}: ${describeRevision(server.intelligence, now)}`;
+  return server.local === 0 ? theirs : `${theirs}; for ${counted(server.local, 'skill')} scanned locally: ${own}`;
 }
 
 /** The foot of a report: how much was read, by which layers, and on what intelligence. */

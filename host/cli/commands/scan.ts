@@ -30,6 +30,7 @@ export class ScanCommand extends ReportingCommand {
     ],
   });
 
+  noServer = Option.Boolean('--no-server', false, { description: "Scan here, not on the team's server" });
   targets = Option.Rest({ name: 'path', required: 1 });
 
   protected async run(): Promise<number> {
@@ -44,7 +45,7 @@ export class ScanCommand extends ReportingCommand {
     const [first = ''] = this.targets;
     const single = this.targets.length === 1 && (await this.namesOneFile(first, settings));
     const inProcess = local.sources.length === 1 && addresses.size === 0;
-    return this.withScanHost(settings, paths, { inProcess }, async (host) => {
+    return this.withScanHost(settings, paths, { inProcess, useServer: !this.noServer }, async (host) => {
       const found = addresses.size === 0 ? local : await this.withDownloads(local, addresses, host);
       return this.report({ ...found, count: found.sources.length, single }, destination, settings, host);
     });

@@ -6,13 +6,20 @@ import type { Discovery } from '../../../core/skill/discover.js';
 import type { Host, HostOptions } from '../../runtime/host.js';
 import { INTELLIGENCE } from '../../runtime/tokens.js';
 import type { ScanOptions } from '../../services/scan-skill.js';
+import type { TeamServer } from '../../services/team-server/team-server.js';
 import { withStore } from '../database.js';
 import { thenDeliver } from '../deliveries.js';
 import { FAIL_ON } from '../exit-status.js';
+import { rulesFlag } from '../rules-flag.js';
 import { warn } from '../warn.js';
 import { choice, SvcCommand } from './svc-command.js';
 
 const LINKS_NOTICE = "a skill's links are fetched, so their hosts see your IP address; --no-urls prevents it";
+
+export interface ScanHostOptions extends HostOptions {
+  /** Has `ScanSkill` and `ScanSources` scan on the team's server, if the settings name one. */
+  readonly useServer?: boolean;
+}
 
 /** The flags and steps that `scan` and `diff` share. */
 export abstract class ScanningCommand extends SvcCommand {
@@ -20,14 +27,18 @@ export abstract class ScanningCommand extends SvcCommand {
   failOn = Option.String('--fail-on', { description: 'caution, suspicious (default), malicious or never' });
   exclude = Option.Array('--exclude', [], { description: 'Leave out paths that match this glob; repeatable' });
   layers = Option.String('--layers', { description: 'Run only these layers, separated by commas' });
+  ruleFiles = rulesFlag();
   noLlm = Option.Boolean('--no-llm', false, { description: 'Skip the language model' });
   noUrls = Option.Boolean('--no-urls', false, { description: "Do not fetch the skill's links" });
   offline = Option.Boolean('--offline', false, { description: 'Skip every layer that uses the network' });
+
+  private server: TeamServer | undefined;
 
   protected scanSettings(targets: readonly string[], flags?: PartialSettings): Promise<Settings> {
     const failOn = this.failOn === undefined ? undefined : choice('--fail-on', this.failOn, FAIL_ON);
     return this.loadSettings(targets, {
       ...flags,
+      rules: { files: this.ruleFiles },
       scan: { ...flags?.scan, fail_on: failOn, offline: this.offline || undefined },
     });
   }
@@ -46,14 +57,19 @@ export abstract class ScanningCommand extends SvcCommand {
   protected async withScanHost<Value>(
     settings: Settings,
     targets: readonly string[],
-    options: HostOptions,
+    { useServer, ...options }: ScanHostOptions,
     work: (host: Host) => Promise<Value>,
   ): Promise<Value> {
     const { databaseForScan } = await import('../../../config/database.js');
     const { use, notice } = databaseForScan(settings, targets);
     if (notice) warn(notice);
-    if (process.stderr.isTTY && this.fetchesLinks(settings)) warn(LINKS_NOTICE);
-    const delivering = (host: Host) => thenDeliver(host, () => work(host));
+    const delivering = async (host: Host) => {
+      if (useServer && settings.server.url) {
+        this.server = await (await import('../../services/team-server/use-server.js')).useServer(host, warn);
+      }
+      if (process.stderr.isTTY && !this.server && this.fetchesLinks(settings)) warn(LINKS_NOTICE);
+      return thenDeliver(host, () => work(host));
+    };
     if (!use) return this.withHost(settings, options, delivering);
     return withStore(settings, (store) => this.withHost(settings, { ...options, store }, delivering));
   }
@@ -64,7 +80,7 @@ export abstract class ScanningCommand extends SvcCommand {
   }
 
   protected async basis(host: Host): Promise<Basis> {
-    return { intelligence: await host.resolve(INTELLIGENCE).revision(), now: Date.now() };
+    return { intelligence: await host.resolve(INTELLIGENCE).revision(), now: Date.now(), server: this.server?.use };
   }
 
   /** That a skill has hardly been scanned is something nobody should have to dig out of a result. */

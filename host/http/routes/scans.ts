@@ -1,10 +1,11 @@
 import { diffResult } from '../../../core/reports/diff-result.js';
 import { scanResult } from '../../../core/reports/scan-result.js';
+import { INTELLIGENCE } from '../../runtime/tokens.js';
 import { SubmitScans } from '../../services/submit-scans.js';
 import { type Route, route } from '../route.js';
 import { listOf, NAME, TEXT } from '../schemas/common.js';
-import { BATCH_REQUEST, CHOICES, DIFF_REQUEST, SCAN_REQUEST } from '../schemas/scan-requests.js';
-import { DIFF_RESULT, SCAN_RESULT } from '../schemas/scan-responses.js';
+import { BATCH_REQUEST, CHOICES, DIFF_REQUEST, SCAN_REQUEST, SKILLS_REQUEST } from '../schemas/scan-requests.js';
+import { DIFF_RESULT, SCAN_RESULT, SKILLS_RESULT } from '../schemas/scan-responses.js';
 
 export const SCAN_ROUTES: readonly Route[] = [
   route({
@@ -25,6 +26,18 @@ export const SCAN_ROUTES: readonly Route[] = [
     response: listOf(SCAN_RESULT),
     handle: async ({ body, caller, resolve }) =>
       (await resolve(SubmitScans).batch(body.skills, caller.id)).map(scanResult),
+  }),
+  route({
+    method: 'POST',
+    path: '/scan/skills',
+    summary: 'Scan skills that the sender has read, with what it could not read',
+    permission: 'scan:create',
+    body: SKILLS_REQUEST,
+    response: SKILLS_RESULT,
+    handle: async ({ body, caller, resolve }) => ({
+      intelligence: await resolve(INTELLIGENCE).revision(),
+      scans: await resolve(SubmitScans).skills(body.skills, body, caller.id),
+    }),
   }),
   route({
     method: 'POST',

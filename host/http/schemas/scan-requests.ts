@@ -1,5 +1,6 @@
+import { SKILL_KINDS, UNREAD_CAUSES } from '../../../core/skill/skill.js';
 import { MAX_SKILLS_A_REQUEST } from '../../services/submit-scans.js';
-import { NAME, TEXT } from './common.js';
+import { BOOLEAN, listOf, NAME, TEXT, TEXT_OR_NULL } from './common.js';
 
 export const LABELS = {
   type: 'object',
@@ -47,4 +48,55 @@ export const DIFF_REQUEST = {
   type: 'object',
   required: ['old_content', 'new_content'],
   properties: { old_content: TEXT, new_content: TEXT, ...COMMON },
+} as const;
+
+const hex = (digits: number) => ({ type: 'string', pattern: `^[0-9a-f]{${digits}}$` }) as const;
+const PATH = { type: 'string', minLength: 1 } as const;
+
+const SENT_SKILL = {
+  type: 'object',
+  required: ['target', 'kind', 'entry', 'files', 'unread', 'escapes', 'archives', 'content_hash'],
+  properties: {
+    target: { type: 'string', minLength: 1, maxLength: 8192, pattern: '^[^\\x00]*$' },
+    kind: { type: 'string', enum: SKILL_KINDS },
+    entry: { ...TEXT_OR_NULL, description: 'The path of the file that an agent loads first' },
+    files: listOf({
+      type: 'object',
+      required: ['path', 'content'],
+      properties: { path: PATH, content: { ...TEXT, description: 'In base64' } },
+    }),
+    unread: listOf({
+      type: 'object',
+      required: ['file', 'cause', 'reason', 'gap'],
+      properties: {
+        file: TEXT,
+        cause: { type: 'string', enum: UNREAD_CAUSES },
+        reason: TEXT,
+        gap: { ...BOOLEAN, description: 'Whether it makes the scan incomplete' },
+        sha256: hex(64),
+      },
+    }),
+    escapes: listOf({
+      type: 'object',
+      required: ['file', 'kind', 'destination'],
+      properties: { file: TEXT, kind: { type: 'string', enum: ['link', 'archive-path'] }, destination: TEXT },
+    }),
+    archives: listOf({
+      type: 'object',
+      required: ['md5', 'sha1', 'sha256'],
+      properties: { md5: hex(32), sha1: hex(40), sha256: hex(64) },
+    }),
+    content_hash: hex(64),
+  },
+} as const;
+
+export const SKILLS_REQUEST = {
+  type: 'object',
+  required: ['skills'],
+  properties: {
+    skills: { type: 'array', items: SENT_SKILL, maxItems: MAX_SKILLS_A_REQUEST },
+    ...CHOICES,
+    offline: { type: 'boolean', default: false, description: 'Skips every layer that uses the network' },
+    labels: LABELS,
+  },
 } as const;

@@ -13,6 +13,8 @@ import {
   VERDICT,
 } from './common.js';
 
+const CAPABILITIES = record({ hosts: TEXTS, secrets: TEXTS, programs: TEXTS, writes: TEXTS, autoruns: TEXTS });
+
 const BRIEF_FINDING = {
   rule_id: TEXT,
   title: TEXT,
@@ -68,7 +70,7 @@ const ORIGIN = { key_id: TEXT_OR_NULL, labels: { type: 'object', additionalPrope
 const DETAIL = {
   status: TEXT,
   revisions: record({ rules: TEXT, intelligence: TEXT }),
-  capabilities: record({ hosts: TEXTS, secrets: TEXTS, programs: TEXTS, writes: TEXTS, autoruns: TEXTS }),
+  capabilities: CAPABILITIES,
   coverage: record({
     complete: BOOLEAN,
     files: INTEGER,
@@ -85,6 +87,16 @@ export const SCAN_RESULT = record({
   ...DETAIL,
   finding_count_by_severity: COUNTS,
   ...findingLists(FINDING),
+});
+
+export const SKILLS_RESULT = record({
+  intelligence: record({ id: TEXT, source: TEXT, updated_at: TEXT }),
+  scans: listOf({
+    type: 'object',
+    description: 'A scan with remediations, the indicators that the skill names, and the hashes of its files',
+    required: [...Object.keys({ ...OUTCOME, ...DETAIL }), 'findings', 'indicators', 'file_hashes'],
+    properties: { ...OUTCOME, ...TALLY, ...DETAIL, ...findingLists({ ...FINDING, remediation: TEXT }) },
+  }),
 });
 
 export const SCAN_SUMMARY = record({ ...OUTCOME, status: TEXT, created_at: TEXT, complete: BOOLEAN });
@@ -115,6 +127,8 @@ export const DIFF_RESULT = record({
   new_findings: listOf(record(BRIEF_FINDING)),
   removed_findings: listOf(record(BRIEF_FINDING)),
   unchanged_findings: listOf(record(BRIEF_FINDING)),
+  new_capabilities: CAPABILITIES,
+  removed_capabilities: CAPABILITIES,
   old_scan_id: TEXT,
   new_scan_id: TEXT,
 });

@@ -1,0 +1,62 @@
+import { createHash } from 'node:crypto';
+import { contentType } from './content-type.js';
+import { skillFromFiles } from './from-files.js';
+import { pastLimit, type SkillLimits } from './limits.js';
+import { bufferOf, comparePaths, targetError } from './member.js';
+import type { Skill, SkillFile } from './skill.js';
+
+/** A skill that has been read, as JSON. Only its reader can know what was left unread, and what it was packed in. */
+export interface SentSkill extends Pick<Skill, 'target' | 'kind' | 'entry' | 'unread' | 'escapes' | 'archives'> {
+  /** In base64. The members of bundled archives are among them. */
+  readonly files: readonly { readonly path: string; readonly content: string }[];
+  readonly content_hash: string;
+}
+
+const NO_ENTRY = {
+  name: null,
+  author: null,
+  description: null,
+  frontmatter: { status: 'missing', fields: {} },
+  unread: [],
+} as const;
+
+export function sentSkill({ target, kind, entry, files, unread, escapes, archives, contentHash }: Skill): SentSkill {
+  const encoded = files.map(({ path, bytes }) => ({ path, content: bufferOf(bytes).toString('base64') }));
+  return { target, kind, entry, files: encoded, unread, escapes, archives, content_hash: contentHash };
+}
+
+function decodedFiles({ target, entry, files }: SentSkill, limits: SkillLimits): SkillFile[] {
+  const past = (what: string, limit: keyof SkillLimits) =>
+    targetError('too-large', target, `${what} is ${pastLimit(limits, limit)}`);
+  if (files.length > limits.maxFiles) throw past('it', 'maxFiles');
+  if (new Set(files.map(({ path }) => path)).size < files.length) {
+    throw targetError('invalid', target, 'two of its files have the same path');
+  }
+  let size = 0;
+  return files.map(({ path, content }) => {
+    const decoded = Buffer.from(content, 'base64');
+    // The decoder drops what it does not understand, and the rest would pass for the whole file.
+    if (decoded.toString('base64') !== content) throw targetError('invalid', target, `${path} is not padded base64`);
+    const limit = path === entry ? 'maxSkillFileSize' : 'maxFileSize';
+    if (decoded.length > limits[limit]) throw past(path, limit);
+    size += decoded.length;
+    if (size > limits.maxSkillSize) throw past('it', 'maxSkillSize');
+    // A small Buffer shares its memory, all of which would be copied to a worker.
+    const bytes = new Uint8Array(decoded);
+    return { path, bytes, sha256: createHash('sha256').update(bytes).digest('hex'), type: contentType(bytes) };
+  });
+}
+
+/** The skill as its sender had it. What the bytes can tell is worked out again, and one past a limit is refused. */
+export async function receivedSkill(sent: SentSkill, limits: SkillLimits): Promise<Skill> {
+  const { target, kind, entry, escapes, archives, content_hash: contentHash } = sent;
+  const files = decodedFiles(sent, limits).sort((a, b) => comparePaths(a.path, b.path));
+  if (files.length + sent.unread.length === 0) throw targetError('unparsable', target, 'there are no files to scan');
+  const main = files.find(({ path }) => path === entry);
+  if (entry !== null && !main) throw targetError('invalid', target, `its entry, ${entry}, is not among its files`);
+  const head = main ? await skillFromFiles(target, [main], limits, { kind, entry: main.path }) : NO_ENTRY;
+  const { name, author, description, frontmatter } = head;
+  const told = sent.unread.some(({ file, gap }) => file === entry && gap);
+  const unread = [...sent.unread, ...head.unread.filter(({ file }) => file === entry && !told)];
+  return { target, kind, entry, name, author, description, frontmatter, files, unread, escapes, archives, contentHash };
+}

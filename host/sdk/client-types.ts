@@ -1,0 +1,54 @@
+import type { Finding } from '../../core/findings/finding.js';
+import type { Verdict } from '../../core/findings/verdict.js';
+import type { ScanResult, SeverityCounts } from '../../core/reports/scan-result.js';
+
+export interface RequestOptions {
+  /** Seconds for one request. 300 unless given. */
+  readonly timeout?: number;
+}
+
+export interface ClientOptions extends RequestOptions {
+  /** Such as `https://svc.example.com`. */
+  readonly url: string;
+  readonly key?: string | undefined;
+  /** The most seconds that one request waits for a rate limit or a full queue. 90 unless given. */
+  readonly maxWait?: number;
+}
+
+export interface BatchSkill {
+  readonly text: string;
+  readonly fileName?: string;
+}
+
+export interface ReportFilter {
+  readonly verdict?: Verdict;
+  readonly minRiskScore?: number;
+  readonly contentHash?: string;
+  readonly keyId?: string;
+  readonly labels?: Readonly<Record<string, string>>;
+  readonly limit?: number;
+  readonly offset?: number;
+}
+
+interface Stored {
+  /** ISO 8601 in UTC, with no zone. */
+  readonly created_at: string;
+  readonly key_id: string | null;
+  readonly labels: Readonly<Record<string, string>>;
+}
+
+type Summarised = 'scan_id' | 'target' | 'verdict' | 'risk_score' | 'overall_severity' | 'finding_count';
+type Named = 'skill_name' | 'skill_author' | 'content_hash' | 'duration_ms';
+
+export interface ReportSummary extends Stored, Pick<ScanResult, Summarised | Named> {
+  readonly complete: boolean;
+}
+
+export interface Report extends Stored, Omit<ScanResult, 'findings' | 'finding_count_by_severity'> {
+  readonly completed_at: string;
+  readonly layers_executed: readonly string[];
+  readonly findings: readonly Finding[];
+  readonly severity_breakdown: SeverityCounts;
+  readonly category_breakdown: Readonly<Record<string, number>>;
+  readonly detector_breakdown: Readonly<Record<string, number>>;
+}

@@ -1,0 +1,125 @@
+import { proxyFromEnvironment } from '../../config/sources.js';
+import type { Scan } from '../../core/findings/scan.js';
+import { createHttpClient } from '../../core/net/client.js';
+import { ServerError } from '../../core/remote/server-error.js';
+import { diffResult } from '../../core/reports/diff-result.js';
+import { type ScanResult, scanResult } from '../../core/reports/scan-result.js';
+import { DEFAULT_LIMITS } from '../../core/skill/limits.js';
+import type { Outcome } from '../services/scan-sources.js';
+import { isScanResult } from '../services/team-server/answers.validator.js';
+import { ServerConnection } from '../services/team-server/connection.js';
+import { inBatches, postSkills, scanOnServer } from '../services/team-server/send-skills.js';
+import { asScanError, checkedLayers, checkedSeconds, checkedText } from './arguments.js';
+import type { BatchSkill, ClientOptions, Report, ReportFilter, ReportSummary, RequestOptions } from './client-types.js';
+import { treeResult } from './tree-result.js';
+import type { DiffResult, LayerOptions, Scanner, TextOptions, TreeResult } from './types.js';
+
+const isResults = (value: unknown): value is ScanResult[] =>
+  Array.isArray(value) && value.every((one) => isScanResult(one));
+const isDiff = (value: unknown): value is DiffResult => typeof Object(value).new_verdict === 'string';
+const isReport = (value: unknown): value is Report => isScanResult(value);
+const isSummaries = (value: unknown): value is ReportSummary[] => Array.isArray(value);
+
+function choicesOf(options: TextOptions) {
+  const { layers, useLlm, useUrls } = checkedLayers(options);
+  return { file_name: options.fileName, layers, use_llm: useLlm, use_urls: useUrls };
+}
+
+/** What is wrong with the files on this side is a `ScanError`, as it is in process. */
+async function reading<Value>(read: (reader: typeof import('./read-skills.js')) => Promise<Value>): Promise<Value> {
+  try {
+    return await read(await import('./read-skills.js'));
+  } catch (error) {
+    throw asScanError(error);
+  }
+}
+
+const readSkill = (path: string) => reading(({ skillAt }) => skillAt(checkedText('The path', path), DEFAULT_LIMITS));
+
+/** Scans on a running server, with its rules and intelligence. It never falls back to a local scan. */
+export class Client implements Scanner {
+  readonly #server: ServerConnection;
+  readonly #timeout: number;
+
+  constructor({ url, key = '', timeout = 300, maxWait = 90 }: ClientOptions) {
+    const http = createHttpClient({ http: '', https: '', bypass: [], ...proxyFromEnvironment().proxy });
+    this.#timeout = checkedSeconds('timeout', timeout);
+    try {
+      this.#server = new ServerConnection(http, { url, key, maxWait: checkedSeconds('maxWait', maxWait, 0) });
+    } catch (error) {
+      throw asScanError(error);
+    }
+  }
+
+  async scan(text: string, options: TextOptions & RequestOptions = {}): Promise<ScanResult> {
+    const body = { content: text, ...choicesOf(options) };
+    return this.#server.ask({ path: '/scan', body, isAnswer: isScanResult, ...this.#time(options) });
+  }
+
+  /** Reads a file, a skill's folder or an archive here, and sends all its files. Rejects when it holds several skills. */
+  async scanFile(path: string, options: LayerOptions & RequestOptions = {}): Promise<ScanResult> {
+    const { scans } = await postSkills(
+      this.#server,
+      [await readSkill(path)],
+      checkedLayers(options),
+      this.#time(options),
+    );
+    return scanResult(scans[0] as Scan);
+  }
+
+  /** Scans each skill in a folder or an archive, in as few requests as it can. */
+  async scanAll(path: string, options: LayerOptions & RequestOptions = {}): Promise<TreeResult> {
+    const found = await reading(({ skillsAt }) => skillsAt(checkedText('The path', path), DEFAULT_LIMITS));
+    const outcomes: Outcome[] = [];
+    for await (const batch of inBatches(found.sources)) {
+      const skills = batch.filter((loaded) => 'files' in loaded);
+      const answers = await scanOnServer(this.#server, skills, checkedLayers(options), this.#time(options).timeout);
+      outcomes.push(...batch.filter((loaded) => 'failure' in loaded));
+      for (const [index, { target, kind }] of skills.entries()) {
+        const answer = answers[index] as Scan | ServerError;
+        outcomes.push(
+          answer instanceof ServerError ? { failure: `${target}: ${answer.message}` } : { scan: answer, kind },
+        );
+      }
+    }
+    return treeResult(found, outcomes);
+  }
+
+  /** Scans up to 100 texts in one request: all of them, or none. */
+  async batch(skills: readonly BatchSkill[], options: LayerOptions & RequestOptions = {}): Promise<ScanResult[]> {
+    const body = {
+      skills: skills.map(({ text, fileName }) => ({ content: text, ...choicesOf({ ...options, fileName }) })),
+    };
+    return this.#server.ask({ path: '/scan/batch', body, isAnswer: isResults, ...this.#time(options) });
+  }
+
+  async diff(oldText: string, newText: string, options: TextOptions & RequestOptions = {}): Promise<DiffResult> {
+    const body = { old_content: oldText, new_content: newText, ...choicesOf(options) };
+    return this.#server.ask({ path: '/scan/diff', body, isAnswer: isDiff, ...this.#time(options) });
+  }
+
+  async diffFiles(oldPath: string, newPath: string, options: LayerOptions & RequestOptions = {}): Promise<DiffResult> {
+    const skills = [await readSkill(oldPath), await readSkill(newPath)];
+    const { scans } = await postSkills(this.#server, skills, checkedLayers(options), this.#time(options));
+    return diffResult(...(scans as [Scan, Scan]));
+  }
+
+  /** Stored scans, newest first. */
+  async reports(filter: ReportFilter = {}, options: RequestOptions = {}): Promise<ReportSummary[]> {
+    const { verdict, minRiskScore, contentHash, keyId, labels = {}, limit, offset } = filter;
+    const given = { verdict, min_risk_score: minRiskScore, content_hash: contentHash, key_id: keyId, limit, offset };
+    const query = new URLSearchParams();
+    for (const [name, value] of Object.entries(given)) if (value !== undefined) query.append(name, String(value));
+    for (const [name, value] of Object.entries(labels)) query.append('label', `${name}:${value}`);
+    return this.#server.ask({ path: `/reports?${query}`, isAnswer: isSummaries, ...this.#time(options) });
+  }
+
+  async report(scanId: string, options: RequestOptions = {}): Promise<Report> {
+    const path = `/reports/${encodeURIComponent(scanId)}`;
+    return this.#server.ask({ path, isAnswer: isReport, ...this.#time(options) });
+  }
+
+  #time({ timeout = this.#timeout }: RequestOptions): { timeout: number } {
+    return { timeout: checkedSeconds('timeout', timeout) };
+  }
+}
