@@ -51,11 +51,19 @@ export async function loadSettings(request: SettingsRequest): Promise<LoadedSett
 
   const sections: Record<string, object> = { ...defaultSettings() };
   let plugins: readonly PluginEntry[] = [];
+  const ruleFiles = new Set<string>();
   for (const source of sources) {
-    const { plugins: entries, ...given } = source;
+    // These add up, so that trying one more file does not switch the team's rules off.
+    const base = source === filed && file !== null ? dirname(file) : cwd;
+    for (const path of source.rules?.files ?? []) ruleFiles.add(resolve(base, path));
+    const { plugins: entries, suppressions: written, ...given } = source;
+    const from = source === filed && file !== null ? dirname(file) : cwd;
+    if (written) sections.suppressions = written.map((suppression) => ({ ...suppression, from }));
     for (const [name, values] of Object.entries(given)) sections[name] = { ...sections[name], ...values };
+    if (given.scan?.baseline) sections.scan = { ...sections.scan, baseline: resolve(from, given.scan.baseline) };
     plugins = entries?.map((entry) => pluginEntry(entry, source === filed ? file : null, cwd)) ?? plugins;
   }
+  sections.rules = { files: [...ruleFiles] };
   // The defaults supply every key, and each source was checked against the schema.
   return { settings: { ...sections, plugins } as Settings, file, notices };
 }

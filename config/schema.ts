@@ -1,6 +1,9 @@
 import { availableParallelism } from 'node:os';
+import type { Severity } from '../core/findings/finding.js';
+import type { Suppression } from '../core/findings/policy.js';
 import { VERDICTS } from '../core/findings/verdict.js';
 import { DEFAULT_LIMITS, type SkillLimits } from '../core/skill/limits.js';
+import { POLICY_KEYS } from './policy-schema.js';
 import { choice, decimal, flag, integer, list, type Setting, secret, text } from './setting.js';
 
 const SECONDS = { minimum: 0.001, maximum: 86_400 };
@@ -33,6 +36,7 @@ export const SECTIONS = {
     }),
     worker_memory: integer('SVC_SCAN_WORKER_MEMORY', 512, 'Heap of each worker thread, in MiB', { minimum: 32 }),
     offline: flag('SVC_OFFLINE', 'Skip every layer that uses the network'),
+    baseline: text('SVC_SCAN_BASELINE', '', 'A file of accepted findings; empty for none'),
     fail_on: choice(
       'SVC_FAIL_ON',
       ['caution', 'suspicious', 'malicious', 'never'],
@@ -177,6 +181,7 @@ const closed = (properties: object) => ({ type: 'object', additionalProperties: 
 export const SETTINGS_SCHEMA = closed({
   ...Object.fromEntries(Object.entries(SECTIONS).map(([name, section]) => [name, closed(section)])),
   plugins: PLUGINS,
+  ...POLICY_KEYS,
 });
 
 type Sections = typeof SECTIONS;
@@ -184,11 +189,16 @@ type Values<Section> = { readonly [Key in keyof Section]: Section[Key] extends S
 
 export type Settings = { readonly [Name in keyof Sections]: Values<Sections[Name]> } & {
   readonly plugins: readonly PluginEntry[];
+  /** `from` is the folder of the file that holds them. */
+  readonly suppressions?: readonly (Suppression & { readonly from: string })[];
+  readonly severity_overrides?: Readonly<Record<string, Severity>>;
 };
 
 /** What one source sets: a file, the environment or the flags. An undefined value sets nothing. */
 export type PartialSettings = { readonly [Name in keyof Sections]?: Partial<Values<Sections[Name]>> } & {
   readonly plugins?: readonly WrittenPluginEntry[];
+  readonly suppressions?: readonly Suppression[];
+  readonly severity_overrides?: Settings['severity_overrides'];
 };
 
 export type FailOn = Settings['scan']['fail_on'];
@@ -202,6 +212,10 @@ export function skillLimits({ scan }: Settings): SkillLimits {
     maxArchiveDepth: scan.max_archive_depth,
     maxFrontmatterSize: scan.max_frontmatter_size,
   };
+}
+
+export function hasPolicy({ scan, suppressions = [], severity_overrides = {} }: Settings): boolean {
+  return scan.baseline !== '' || suppressions.length + Object.keys(severity_overrides).length > 0;
 }
 
 export function scanJobs({ scan }: Settings): number {

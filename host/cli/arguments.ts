@@ -64,7 +64,12 @@ function cliFor(command: CommandClass = Builtins.VersionCommand): Cli {
 const OPTION = /(?<= {2}\S*)(--[a-z-]+)( #0)? *(?=\S* {4})/g;
 const VALUE_NAMES: Readonly<Record<string, string>> = {
   '--config': 'FILE',
+  '--rules': 'FILE',
   '--output': 'FILE',
+  '--baseline': 'FILE',
+  '--write-baseline': 'FILE',
+  '--accept': 'ID',
+  '--reason': 'TEXT',
   '--report': 'FORMAT=FILE',
   '--changed-since': 'REF',
   '--policy-from': 'REF',

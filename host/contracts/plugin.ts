@@ -48,7 +48,7 @@ export interface LayerProvider<Options = PluginOptions> extends Provider<Detecti
 }
 
 /** The default export of a plugin's module: light, because every command loads it. */
-export interface Plugin<Options = PluginOptions> {
+export interface Plugin<Options = PluginOptions, Given = Options> {
   readonly name: string;
   /** The `CONTRACT_VERSION` that it was written for. */
   readonly contract: number;
@@ -57,10 +57,22 @@ export interface Plugin<Options = PluginOptions> {
   readonly options?: Readonly<Record<string, unknown>>;
   /** A section of the settings, such as `webhook`, whose values it gets beneath its options. */
   readonly settings?: string;
+  /**
+   * Runs once at the start, to read the files that the options name. What it returns, which must be plain data, stands
+   * for the options on every thread. An error stops the start, and an `InputError` is shown as it is.
+   */
+  prepare?(options: Given): Options | Promise<Options>;
   readonly layers?: readonly LayerProvider<Options>[];
   readonly importers?: readonly Provider<IntelImporter, Options>[];
   readonly exporters?: readonly Provider<Exporter, Options>[];
   readonly notifiers?: readonly Provider<Notifier, Options>[];
   readonly schedulers?: readonly Provider<Scheduler, Options>[];
   readonly registries?: readonly Provider<SkillRegistry, Options>[];
+}
+
+/** Gives a plugin's parts their types, in JavaScript too. */
+export function definePlugin<Options = PluginOptions, Given = Options>(
+  plugin: Plugin<Options, Given>,
+): Plugin<Options, Given> {
+  return plugin;
 }

@@ -29,6 +29,7 @@ export const isPlugin = compile<Plugin>(
       description: text,
       options: { type: 'object' },
       settings: text,
+      prepare: true,
       layers: listOf(shape({ ...provider, order: { type: 'number' } }, { network: { type: 'boolean' } })),
       importers: providers,
       exporters: providers,

@@ -1,5 +1,5 @@
 import { Console } from 'node:console';
-import { type Settings, scanJobs } from '../../config/schema.js';
+import { hasPolicy, type Settings, scanJobs } from '../../config/schema.js';
 import { builtInIntelligence } from '../../core/intel/built-in.js';
 import { createHttpClient } from '../../core/net/client.js';
 import type { Store } from '../../core/store/store.js';
@@ -13,7 +13,7 @@ import { MemoryCache } from './plugin-cache.js';
 import { PluginRegistry } from './plugin-registry.js';
 import { Providers } from './providers.js';
 import { SecondStage } from './second-stage.js';
-import { HTTP, INTELLIGENCE, LOGGER, OFFLINE_RUNNER, SETTINGS, STORE, type Token } from './tokens.js';
+import { HTTP, INTELLIGENCE, LOGGER, OFFLINE_RUNNER, POLICY, SETTINGS, STORE, type Token } from './tokens.js';
 
 export interface HostOptions {
   /** Saves the start of a worker, and gives up stopping a layer. It has no effect once a plugin is added. */
@@ -48,6 +48,9 @@ export async function openHost(settings: Settings, options: HostOptions = {}): P
   const { inProcess = false, threads = scanJobs(settings), store } = options;
   const given = options.intelligence ?? store?.intelligence;
   const intelligence = given ?? builtInIntelligence();
+  const policyFor = hasPolicy(settings)
+    ? await (await import('../../config/policy.js')).loadPolicy(settings)
+    : () => undefined;
   const extended = addsPlugins(settings.plugins);
   const restoreConsole = extended ? divertConsole() : undefined;
   const plugins = await loadPlugins(settings).catch((error: unknown) => {
@@ -75,6 +78,7 @@ export async function openHost(settings: Settings, options: HostOptions = {}): P
   const registry = new PluginRegistry(plugins, factory, settings.scan.layer_timeout, logger);
   services
     .registerInstance(SETTINGS, settings)
+    .registerInstance(POLICY, policyFor)
     .registerInstance(LOGGER, logger)
     .registerInstance(INTELLIGENCE, intelligence)
     .registerInstance(HTTP, http)

@@ -1,14 +1,16 @@
 import { createRequire } from 'node:module';
 import { isAbsolute, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { PluginEntry } from '../../config/schema.js';
+import type { PluginEntry, Settings } from '../../config/schema.js';
 import { printable } from '../../core/text/evidence.js';
 import { InputError, type Plugin, type PluginOptions } from '../contracts/index.js';
 import { causeOf } from './failure.js';
-import { checkedOptions, importPlugin } from './manifest.js';
+import { checkedOptions, importPlugin, preparedOptions } from './manifest.js';
 
+const CUSTOM_RULES = 'custom-rules';
 const BUILT_INS = [
   'rule-engine',
+  CUSTOM_RULES,
   'url-crawler',
   'threat-intel',
   'llm-analyzer',
@@ -56,26 +58,30 @@ async function locate({ use, from }: PluginEntry): Promise<string> {
   }
 }
 
-async function load(module: string, entry: PluginEntry): Promise<LoadedPlugin> {
+async function load(module: string, entry: PluginEntry, settings: Settings): Promise<LoadedPlugin> {
   try {
     const manifest = await importPlugin(module);
     const origin = builtInName(entry.use) === undefined ? entry.use : 'built-in';
     // Loading ajv takes as long as a scan, and no built-in's schema demands or fills in anything.
     const unchecked = builtInName(entry.use) !== undefined && Object.keys(entry.options).length === 0;
-    return { manifest, module, origin, options: unchecked ? {} : await checkedOptions(manifest, entry.options) };
+    const checked = unchecked ? {} : await checkedOptions(manifest, entry.options);
+    return { manifest, module, origin, options: await preparedOptions(manifest, checked, settings) };
   } catch (error) {
+    if (error instanceof InputError) throw error;
     const message = `Plugin ${printable(entry.use)} cannot be loaded: ${causeOf(error)}`;
     throw new InputError('invalid', message, { cause: error });
   }
 }
 
 /** The built-ins, then the listed plugins. A later entry for the same module takes the earlier one's place. */
-export async function loadPlugins(listed: readonly PluginEntry[]): Promise<LoadedPlugin[]> {
+export async function loadPlugins(settings: Settings): Promise<LoadedPlugin[]> {
   const builtIns = BUILT_INS.map((use) => ({ use, options: {}, enabled: true, from: null }));
   const entries = new Map<string, PluginEntry>();
-  for (const entry of [...builtIns, ...listed]) entries.set(await locate(entry), entry);
+  for (const entry of [...builtIns, ...settings.plugins]) entries.set(await locate(entry), entry);
+  // With nothing to run, it is no layer of a scan.
+  if (settings.rules.files.length === 0) entries.delete(BUILT_IN_PREFIX + CUSTOM_RULES);
 
   const plugins: LoadedPlugin[] = [];
-  for (const [module, entry] of entries) if (entry.enabled) plugins.push(await load(module, entry));
+  for (const [module, entry] of entries) if (entry.enabled) plugins.push(await load(module, entry, settings));
   return plugins;
 }

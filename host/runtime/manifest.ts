@@ -1,3 +1,4 @@
+import type { Settings } from '../../config/schema.js';
 import { describeFault } from '../../core/schema/fault.js';
 import { CONTRACT_VERSION, type Plugin, type PluginOptions } from '../contracts/index.js';
 import { isPlugin } from './contracts.validator.js';
@@ -7,10 +8,14 @@ export type ProviderKind = (typeof PROVIDER_KINDS)[number];
 
 /** Imports a plugin and checks its shape. Every thread does this for itself. */
 export async function importPlugin(module: string): Promise<Plugin> {
-  const { default: plugin } = await import(module);
+  return checkedManifest((await import(module)).default);
+}
+
+export function checkedManifest(plugin: unknown): Plugin {
   // Checked first: a plugin for another contract may well have another shape.
-  if (typeof plugin?.contract === 'number' && plugin.contract !== CONTRACT_VERSION) {
-    throw new Error(`it was written for contract ${plugin.contract}, and this svc has contract ${CONTRACT_VERSION}`);
+  const contract: unknown = Object(plugin).contract;
+  if (typeof contract === 'number' && contract !== CONTRACT_VERSION) {
+    throw new Error(`it was written for contract ${contract}, and this svc has contract ${CONTRACT_VERSION}`);
   }
   if (!isPlugin(plugin)) throw new Error(describeFault(isPlugin.errors, 'its default export'));
   for (const kind of PROVIDER_KINDS) {
@@ -37,4 +42,19 @@ export async function checkedOptions(plugin: Plugin, given: PluginOptions): Prom
   const options = structuredClone(given);
   if (!validate(options)) throw new Error(`in its options, ${describeFault(validate.errors, 'the whole')}`);
   return options;
+}
+
+/** What `create` gets: the options over the plugin's section of the settings, after its `prepare`. */
+export async function preparedOptions(
+  plugin: Plugin,
+  checked: PluginOptions,
+  settings: Settings,
+): Promise<PluginOptions> {
+  const section: unknown = Object.entries(settings).find(([name]) => name === plugin.settings)?.[1];
+  const options = { ...Object(section), ...checked };
+  if (plugin.prepare === undefined) return options;
+  const prepared: unknown = await plugin.prepare(options);
+  if (typeof prepared !== 'object' || prepared === null) throw new Error('prepare must return the options');
+  // What cannot go to a worker is refused now, and not in every scan.
+  return structuredClone({ ...prepared });
 }

@@ -6,6 +6,7 @@ import { DEFAULT_LIMITS } from '../../../core/skill/limits.js';
 import type { PluginRegistry } from '../../runtime/plugin-registry.js';
 import { EXIT } from '../exit-status.js';
 import { Output } from '../output.js';
+import { rulesFlag } from '../rules-flag.js';
 import { choice, SvcCommand } from './svc-command.js';
 
 export interface Answer {
@@ -15,6 +16,7 @@ export interface Answer {
 
 /** A command that prints something about the loaded plugins. */
 export abstract class RegistryCommand extends SvcCommand {
+  ruleFiles = rulesFlag();
   format = Option.String('--format', 'text', { description: 'text (default) or json' });
 
   protected abstract ask(registry: PluginRegistry): Promise<Answer>;
@@ -23,7 +25,7 @@ export abstract class RegistryCommand extends SvcCommand {
     const format = choice('--format', this.format, ['text', 'json']);
     const output = new Output();
     const { PluginRegistry } = await import('../../runtime/plugin-registry.js');
-    const settings = await this.loadSettings(await this.presumedTargets());
+    const settings = await this.loadSettings(await this.presumedTargets(), { rules: { files: this.ruleFiles } });
     const answer = await this.withHost(settings, { inProcess: true }, (host) => this.ask(host.resolve(PluginRegistry)));
     await output.write(format === 'json' ? `${jsonText(answer.json, 2)}\n` : answer.text(output.medium));
     return EXIT.passed;

@@ -26,6 +26,7 @@ export abstract class ScanningCommand extends SvcCommand {
   outputFile = Option.String('--output', { description: 'Write the result to this file' });
   failOn = Option.String('--fail-on', { description: 'caution, suspicious (default), malicious or never' });
   exclude = Option.Array('--exclude', [], { description: 'Leave out paths that match this glob; repeatable' });
+  baseline = Option.String('--baseline', { description: 'Leave the findings that this file accepts out of the score' });
   layers = Option.String('--layers', { description: 'Run only these layers, separated by commas' });
   ruleFiles = rulesFlag();
   noLlm = Option.Boolean('--no-llm', false, { description: 'Skip the language model' });
@@ -39,7 +40,7 @@ export abstract class ScanningCommand extends SvcCommand {
     return this.loadSettings(targets, {
       ...flags,
       rules: { files: this.ruleFiles },
-      scan: { ...flags?.scan, fail_on: failOn, offline: this.offline || undefined },
+      scan: { baseline: this.baseline, ...flags?.scan, fail_on: failOn, offline: this.offline || undefined },
     });
   }
 

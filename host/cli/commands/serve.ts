@@ -2,6 +2,7 @@ import { Command, Option } from 'clipanion';
 import { InputError } from '../../../core/input-error.js';
 import { withStore } from '../database.js';
 import { EXIT } from '../exit-status.js';
+import { rulesFlag } from '../rules-flag.js';
 import { SvcCommand } from './svc-command.js';
 
 function wholeNumber(flag: string, value: string | undefined): number | undefined {
@@ -22,10 +23,12 @@ export class ServeCommand extends SvcCommand {
   host = Option.String('--host', { description: 'The address to listen on (default 127.0.0.1)' });
   port = Option.String('--port', { description: 'The port to listen on (default 8000; 0 picks a free one)' });
   workers = Option.String('--workers', { description: 'Server processes on the one port (default 1)' });
+  ruleFiles = rulesFlag();
   noScheduler = Option.Boolean('--no-scheduler', false, { description: 'Run no scheduled scans in this process' });
 
   protected async run(): Promise<number> {
     const settings = await this.loadSettings([], {
+      rules: { files: this.ruleFiles },
       api: { host: this.host, port: wholeNumber('--port', this.port), workers: wholeNumber('--workers', this.workers) },
     });
     const { stopRequested } = await import('../stop-signal.js');

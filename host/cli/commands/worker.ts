@@ -4,6 +4,7 @@ import { InputError } from '../../../core/input-error.js';
 import { requirePostgres } from '../../services/queue/require-queue.js';
 import { withStore } from '../database.js';
 import { EXIT } from '../exit-status.js';
+import { rulesFlag } from '../rules-flag.js';
 import { SvcCommand } from './svc-command.js';
 
 export class WorkerCommand extends SvcCommand {
@@ -14,6 +15,7 @@ export class WorkerCommand extends SvcCommand {
     examples: [['Work on 16 jobs at a time', '$0 worker --concurrency 16']],
   });
 
+  ruleFiles = rulesFlag();
   concurrency = Option.String('--concurrency', { description: 'Jobs at a time (default twice the cores)' });
 
   protected async run(): Promise<number> {
@@ -21,7 +23,7 @@ export class WorkerCommand extends SvcCommand {
       throw new InputError('invalid', `--concurrency takes a number from 1 to 999; not "${this.concurrency}"`);
     }
     const concurrency = Number(this.concurrency ?? 2 * availableParallelism());
-    const settings = await this.loadSettings([]);
+    const settings = await this.loadSettings([], { rules: { files: this.ruleFiles } });
     requirePostgres(settings, 'svc worker');
     const stop = new AbortController();
     const { stopRequested } = await import('../stop-signal.js');

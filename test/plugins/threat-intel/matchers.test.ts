@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { RE2JS } from 're2js';
 import { describe, expect, it } from 'vitest';
+import { requiredLiteral } from '../../../core/text/required-literal.js';
 import { exactMatcher } from '../../../plugins/threat-intel/exact-matcher.js';
 import { fuzzyMatcher } from '../../../plugins/threat-intel/fuzzy-matcher.js';
 import { regexMatcher } from '../../../plugins/threat-intel/regex-matcher.js';
-import { requiredLiteral } from '../../../plugins/threat-intel/required-literal.js';
 import { lowerCase } from '../../../plugins/threat-intel/text-matcher.js';
 
 const found = (matcher, pattern_value, text) =>

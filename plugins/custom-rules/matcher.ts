@@ -1,0 +1,74 @@
+import { RE2JS } from 're2js';
+import { requiredLiteral } from '../../host/contracts/index.js';
+import type { CustomRule } from './custom-rule.js';
+
+export interface SearchableText {
+  readonly text: string;
+  readonly lower: string;
+}
+
+export interface RuleMatch {
+  readonly offset: number;
+  /** The whole lines that the match stands on, so that a change to its command changes the fingerprint. */
+  readonly lines: string;
+  /** The same, less the start of a line so long that the match would be cut from the evidence. */
+  readonly excerpt: string;
+}
+
+const MAX_LEAD = 80;
+
+export const searchable = (text: string): SearchableText => ({ text, lower: text.toLowerCase() });
+
+export const compilePattern = (source: string) => RE2JS.compile(source, RE2JS.MULTILINE);
+
+/** Most texts lack a pattern's literal, and then it is never compiled. */
+class Pattern {
+  readonly #literal: string;
+  #regex?: RE2JS;
+
+  constructor(private readonly source: string) {
+    this.#literal = requiredLiteral(source);
+  }
+
+  get regex(): RE2JS {
+    this.#regex ??= compilePattern(this.source);
+    return this.#regex;
+  }
+
+  isIn({ text, lower }: SearchableText): boolean {
+    return lower.includes(this.#literal) && this.regex.test(text);
+  }
+}
+
+export class RuleMatcher {
+  readonly #patterns: readonly Pattern[];
+  readonly #unless: readonly Pattern[];
+
+  constructor({ patterns, unless }: CustomRule) {
+    this.#patterns = patterns.map((source) => new Pattern(source));
+    this.#unless = unless.map((source) => new Pattern(source));
+  }
+
+  /** At most one for each pattern and line. `step` is called before each search, and may throw to end them. */
+  *matches(searched: SearchableText, step?: () => void): Generator<RuleMatch> {
+    const { text } = searched;
+    for (const pattern of this.#patterns) {
+      step?.();
+      if (!pattern.isIn(searched)) continue;
+      const matcher = pattern.regex.matcher(text);
+      for (let from = 0; from < text.length && matcher.find(from); step?.()) {
+        // White space at a match's ends may lie on other lines.
+        const found = text.slice(matcher.start(), matcher.end());
+        const offset = matcher.start() + Math.max(0, found.search(/\S/));
+        const start = offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1;
+        const lineEnd = text.indexOf('\n', offset + found.trim().length);
+        const end = lineEnd === -1 ? text.length : lineEnd;
+        const lines = text.slice(start, end);
+        const around = searchable(lines);
+        const excused = this.#unless.some((unless) => unless.isIn(around));
+        if (!excused) yield { offset, lines, excerpt: offset - start > MAX_LEAD ? text.slice(offset, end) : lines };
+        from = end + 1;
+      }
+    }
+  }
+}
