@@ -9,7 +9,7 @@ const DATA = ['.json', '.yaml', '.yml'];
 const CODE = ['.js', '.cjs', '.mjs', '.ts'];
 const named = (stem: string, extensions: readonly string[]) => extensions.map((extension) => stem + extension);
 
-const PROJECT_PLACES = [
+export const PROJECT_PLACES = [
   ...named('svc.config', DATA),
   ...named('.svcrc', ['', ...DATA]),
   'package.json',
@@ -34,6 +34,12 @@ function isConfiguration(file: string): boolean {
   } catch {
     return false;
   }
+}
+
+export const isCode = (file: string): boolean => CODE.some((extension) => file.endsWith(extension));
+
+export function configurationIn(folder: string, places: readonly string[] = PROJECT_PLACES): string | undefined {
+  return places.map((place) => join(folder, place)).find(isConfiguration);
 }
 
 /** Both the path as written and where its links lead, since either can tie it to a target. */
@@ -69,7 +75,7 @@ export function searchConfiguration(targets: readonly string[], cwd: string, env
     if (holds(scanned, [...here, ...locations(file, cwd)])) return 'it lies inside what is being scanned';
     if (folder === cwd && holds(here, scanned)) return 'its folder holds what is being scanned';
     if (folder === cwd && piped) return 'standard input may come from its folder';
-    return CODE.some((extension) => file.endsWith(extension)) ? 'it is code' : null;
+    return isCode(file) ? 'it is code' : null;
   };
 
   const notices: string[] = [];
@@ -77,7 +83,7 @@ export function searchConfiguration(targets: readonly string[], cwd: string, env
     [cwd, PROJECT_PLACES],
     [userFolder(env), USER_PLACES],
   ] as const) {
-    const file = places.map((place) => join(folder, place)).find(isConfiguration);
+    const file = configurationIn(folder, places);
     if (file === undefined) continue;
     const reason = objection(file, folder);
     if (reason === null) return { file, notices };

@@ -18,7 +18,8 @@ interface Entry {
 
 function rowOf(scan: Scan): string {
   const verdict = scan.verdict + (scan.coverage.complete ? '' : ' (incomplete)');
-  const findings = numeral(scan.findings.length);
+  const suppressed = scan.suppressed?.length ? `, and ${numeral(scan.suppressed.length)} suppressed` : '';
+  const findings = numeral(scan.findings.length) + suppressed;
   return `| ${verdict} | ${scan.risk_score} | ${inertCell(nameOfTarget(scan))} | ${findings} |\n`;
 }
 

@@ -1,4 +1,4 @@
-import type { Finding } from '../../findings/finding.js';
+import type { Acceptance, Finding } from '../../findings/finding.js';
 import { type Scan, whyUnexamined } from '../../findings/scan.js';
 import { nameOfTarget, numeral } from '../text/wording.js';
 import { inert } from './inert.js';
@@ -23,12 +23,23 @@ function findingWithEvidence(finding: Finding): string {
   return [findingLine(finding), ...finding.evidence.slice(0, MOST_EXCERPTS).map(inert)].join('\n  - ');
 }
 
+function why({ source, reason, expires }: Acceptance): string {
+  return `by the ${source}${expires ? ` until ${inert(expires)}` : ''}${reason && `: ${inert(reason)}`}`;
+}
+
+function acceptedLines({ suppressed = [], coverage }: Scan): string[] {
+  return [
+    ...suppressed.map((finding) => `${findingLine(finding)}, ${why(finding.suppression)}`),
+    ...coverage.unread.flatMap(({ file, accepted }) => (accepted ? `unread ${inert(file)}, ${why(accepted)}` : [])),
+  ];
+}
+
 function gapsOf({ coverage }: Scan): string[] {
   const unexamined = whyUnexamined(coverage);
   if (coverage.complete) return unexamined ? [unexamined] : [];
   return [
     ...coverage.layers.filter(({ status }) => status === 'failed').map(({ id, reason }) => `${id}: ${reason}`),
-    ...coverage.unread.map(({ file, reason }) => `${file}: ${reason}`),
+    ...coverage.unread.flatMap(({ file, reason, accepted }) => (accepted ? [] : `${file}: ${reason}`)),
   ];
 }
 
@@ -37,6 +48,7 @@ export function scanSection(scan: Scan): string {
   const findings = scan.verdict === 'CLEAN' ? [] : scan.findings;
   const lists = [
     titledList('Findings', findings, findingWithEvidence),
+    titledList('Suppressed', acceptedLines(scan), String),
     titledList('Not examined', gapsOf(scan), inert),
   ].join('');
   return lists && `### ${scan.verdict}: ${inert(nameOfTarget(scan))}\n\n${lists}`;

@@ -1,5 +1,5 @@
 import { Command, Option } from 'clipanion';
-import type { Settings } from '../../../config/schema.js';
+import type { PartialSettings, Settings } from '../../../config/schema.js';
 import { isAddress, parseAddress } from '../../../core/remote/address.js';
 import type { Discovery } from '../../../core/skill/discover.js';
 import type { Host } from '../../runtime/host.js';
@@ -26,29 +26,64 @@ export class ScanCommand extends ReportingCommand {
       ['Check a skill before you install it', '$0 scan ./some-skill'],
       ['Check all your installed skills, with no network', '$0 scan ~/.claude/skills --offline'],
       ['Write a report for GitHub code scanning', '$0 scan . --format sarif --output svc.sarif'],
+      ['Gate a pull request', '$0 scan . --changed-since origin/main --policy-from origin/main'],
       ['Read a skill from standard input', '$0 scan - --format json < SKILL.md'],
     ],
   });
 
   noServer = Option.Boolean('--no-server', false, { description: "Scan here, not on the team's server" });
+  changedSince = Option.String('--changed-since', { description: 'Scan only the skills changed since this commit' });
+  changedFiles = Option.Boolean('--changed-files', false, { description: 'Scan the skills that hold the given files' });
+  policyFrom = Option.String('--policy-from', {
+    description: 'Take configuration, rules and baseline from this commit',
+  });
   targets = Option.Rest({ name: 'path', required: 1 });
 
+  /** With `--policy-from`, the top of the working tree, none of which is trusted. */
+  private readonly distrusted: string[] = [];
+
   protected async run(): Promise<number> {
-    const paths = this.targets.filter((target) => !isAddress(target));
+    const paths = this.changedFiles ? ['.'] : this.targets.filter((target) => !isAddress(target));
+    const mayBeEmpty = this.changedFiles || this.changedSince !== undefined;
     const addresses = new Set(this.targets.filter(isAddress));
     const destination = this.destination(paths);
     const settings = await this.scanSettings(paths);
-    const local = await this.discover(paths, settings);
+    const local = await (mayBeEmpty ? this.discoverChanged(paths, settings) : this.discover(paths, settings));
     for (const error of local.errors) warn(error);
-    if (local.sources.length + addresses.size === 0) return EXIT.unusable;
+    if (local.sources.length + addresses.size === 0) {
+      if (!mayBeEmpty || local.errors.length > 0) return EXIT.unusable;
+      warn('no skill changed');
+    }
 
     const [first = ''] = this.targets;
-    const single = this.targets.length === 1 && (await this.namesOneFile(first, settings));
-    const inProcess = local.sources.length === 1 && addresses.size === 0;
-    return this.withScanHost(settings, paths, { inProcess, useServer: !this.noServer }, async (host) => {
-      const found = addresses.size === 0 ? local : await this.withDownloads(local, addresses, host);
-      return this.report({ ...found, count: found.sources.length, single }, destination, settings, host);
-    });
+    const single = !mayBeEmpty && this.targets.length === 1 && (await this.namesOneFile(first, settings));
+    const inProcess = local.sources.length <= 1 && addresses.size === 0;
+    return this.withScanHost(
+      settings,
+      [...paths, ...this.distrusted],
+      { inProcess, useServer: !this.noServer },
+      async (host) => {
+        const found = addresses.size === 0 ? local : await this.withDownloads(local, addresses, host);
+        return this.report({ ...found, count: found.sources.length, single, mayBeEmpty }, destination, settings, host);
+      },
+    );
+  }
+
+  protected override async loadSettings(targets: readonly string[], overrides?: PartialSettings): Promise<Settings> {
+    if (this.policyFrom === undefined) return super.loadSettings(targets, overrides);
+    const { Repository } = await import('../../../core/git/repository.js');
+    const { CommittedSettings } = await import('../../../config/committed.js');
+    const repository = Repository.around(targets[0] ?? '.');
+    this.distrusted.push(repository.root);
+    const committed = new CommittedSettings(repository, this.policyFrom);
+    const { settings, notices } = await committed.load({ configFile: this.configFile, targets, overrides });
+    for (const notice of notices) warn(notice);
+    return settings;
+  }
+
+  private async discoverChanged(paths: readonly string[], settings: Settings): Promise<Discovery> {
+    const { discoverChanged } = await import('../change-selection.js');
+    return discoverChanged(this, paths, () => this.discover(paths, settings));
   }
 
   /** Judged before anything is read, so that the shape of the JSON does not depend on what a repository holds. */
