@@ -1,0 +1,117 @@
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from ._verdict import Verdict
+
+
+@dataclass(frozen=True)
+class DiffFinding:
+    """A finding without its place, which may differ between two versions."""
+
+    rule_id: str
+    title: str
+    severity: str
+    confidence: float
+    category: str
+    detector_layer: str
+    evidence: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Finding(DiffFinding):
+    id: str
+    description: str
+    file: str
+    line_start: int
+    fingerprint: str
+    metadata: Mapping[str, object] = field(hash=False)
+
+
+@dataclass(frozen=True)
+class Acceptance:
+    """Why the operator lets something pass. `source` is `configuration` or `baseline`."""
+
+    source: str
+    reason: str
+    expires: str | None
+
+
+@dataclass(frozen=True)
+class SuppressedFinding(Finding):
+    suppression: Acceptance
+
+
+@dataclass(frozen=True)
+class Capabilities:
+    hosts: tuple[str, ...]
+    secrets: tuple[str, ...]
+    programs: tuple[str, ...]
+    writes: tuple[str, ...]
+    autoruns: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class UnreadFile:
+    file: str
+    reason: str
+    sha256: str | None
+    accepted: Acceptance | None
+
+
+@dataclass(frozen=True)
+class Layer:
+    id: str
+    status: str
+    reason: str | None
+
+
+@dataclass(frozen=True)
+class Coverage:
+    complete: bool
+    files: int
+    unread: tuple[UnreadFile, ...]
+    layers: tuple[Layer, ...]
+
+
+@dataclass(frozen=True)
+class ScanResult:
+    """`raw` is the JSON as it came, with any field that this release does not know."""
+
+    scan_id: str
+    target: str
+    status: str
+    verdict: Verdict
+    risk_score: int
+    overall_severity: str
+    finding_count: int
+    finding_count_by_severity: Mapping[str, int]
+    findings: tuple[Finding, ...]
+    suppressed: tuple[SuppressedFinding, ...]
+    skill_name: str | None
+    skill_author: str | None
+    duration_ms: int
+    content_hash: str
+    revisions: Mapping[str, str]
+    capabilities: Capabilities
+    coverage: Coverage
+    raw: Mapping[str, object] = field(repr=False, compare=False)
+
+
+@dataclass(frozen=True)
+class DiffResult:
+    """`raw` is the JSON as it came, with any field that this release does not know."""
+
+    verdict_changed: bool
+    old_verdict: Verdict
+    new_verdict: Verdict
+    risk_delta: int
+    old_risk_score: int
+    new_risk_score: int
+    new_findings: tuple[DiffFinding, ...]
+    removed_findings: tuple[DiffFinding, ...]
+    unchanged_findings: tuple[DiffFinding, ...]
+    new_capabilities: Capabilities
+    removed_capabilities: Capabilities
+    old_scan_id: str
+    new_scan_id: str
+    raw: Mapping[str, object] = field(repr=False, compare=False)

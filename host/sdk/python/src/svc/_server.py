@@ -1,0 +1,61 @@
+import codecs
+import json
+import os
+from dataclasses import replace
+from urllib.parse import urlencode
+
+from ._call import Call
+from ._connection import Connection
+from ._options import Choices
+from ._reading import read_diff, read_scans
+from ._results import DiffResult, ScanResult
+from ._text import shown_path
+from ._upload import FolderUpload, read_file
+
+ZIP_AND_GZIP = (b"PK\x03\x04", b"PK\x05\x06", b"\x1f\x8b")
+TAR_MARK, TAR_MARK_OFFSET = (b"ustar\x00", b"ustar  \x00"), 257
+MAX_NAME = 200
+
+
+class Server:
+    """Scans with the REST API."""
+
+    def __init__(self, address: str, choices: Choices, call: Call) -> None:
+        self._connection = Connection(address, choices.api_key, choices.timeout, call)
+        self._choices = choices
+        self._call = call
+
+    def scan_text(self, content: str, file_name: str) -> list[ScanResult]:
+        return read_scans(self._post("/scan", content=content, file_name=file_name))
+
+    def diff(self, old_content: str, new_content: str, file_name: str) -> DiffResult:
+        return read_diff(
+            self._post("/scan/diff", old_content=old_content, new_content=new_content, file_name=file_name)
+        )
+
+    def scan_path(self, path: str) -> list[ScanResult]:
+        name = shown_path(os.path.basename(path))[-MAX_NAME:].strip() or "archive"
+        if os.path.isdir(path):
+            upload = FolderUpload(path, self._call)
+            return [upload.as_on_disk(scan) for scan in self._scan_archive(upload.archive, name)]
+        content = read_file(os.path.realpath(path))
+        if content.startswith(ZIP_AND_GZIP) or content.startswith(TAR_MARK, TAR_MARK_OFFSET):
+            return self._scan_archive(content, name)
+        encoding = "utf-16" if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8"
+        return [replace(scan, target="") for scan in self.scan_text(content.decode(encoding, "replace"), name)]
+
+    def _scan_archive(self, archive: bytes, name: str) -> list[ScanResult]:
+        query = {"file_name": name} | {key: json.dumps(value) for key, value in self._switches().items()}
+        if self._choices.layers is not None:
+            query["layers"] = ",".join(self._choices.layers)
+        answer = self._connection.post(f"/scan/archive?{urlencode(query)}", archive, "application/octet-stream")
+        return [replace(scan, target=scan.target.removeprefix(name)) for scan in read_scans(answer)]
+
+    def _post(self, route: str, **texts: str) -> bytes:
+        body: dict[str, object] = {**texts, **self._switches()}
+        if self._choices.layers is not None:
+            body["layers"] = list(self._choices.layers)
+        return self._connection.post(route, json.dumps(body).encode(), "application/json")
+
+    def _switches(self) -> dict[str, bool]:
+        return {"use_llm": bool(self._choices.use_llm), "use_urls": bool(self._choices.use_urls)}

@@ -1,0 +1,20 @@
+import os
+
+
+def well_formed(text: str) -> str:
+    """Replaces each lone surrogate with U+FFFD, as the server does, so that the text can be encoded."""
+    return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+
+
+def printable(text: str) -> str:
+    """Escapes what a terminal would obey or hide."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def utf8_name(path: str) -> str:
+    """A path as svc reads it: its bytes as UTF-8, whatever the locale."""
+    return os.fsencode(path).decode(errors="replace")
+
+
+def shown_path(path: str) -> str:
+    return printable(utf8_name(path))
