@@ -11,7 +11,7 @@ function maskedSection(declared: Readonly<Record<string, Setting<unknown>>>, val
 }
 
 /** The settings, fit to show. Nobody can tell which of a plugin's options are secret, so only their names are given. */
-export function maskedSettings({ plugins, ...sections }: Settings): object {
+export function maskedSettings({ plugins, suppressions, severity_overrides, ...sections }: Settings): object {
   return {
     ...Object.fromEntries(
       Object.entries(sections).map(([name, values]) => [
@@ -19,6 +19,8 @@ export function maskedSettings({ plugins, ...sections }: Settings): object {
         maskedSection(SECTIONS[name as keyof typeof SECTIONS], values),
       ]),
     ),
+    ...(suppressions && { suppressions }),
+    ...(severity_overrides && { severity_overrides }),
     plugins: plugins.map(({ use, enabled, options }) => ({
       use,
       enabled,

@@ -1,6 +1,7 @@
 import { InputError } from '../core/input-error.js';
 import { describeFault } from '../core/schema/fault.js';
 import type { Environment } from './environment.js';
+import { policyFault, withDayAsText } from './policy-fault.js';
 import { type PartialSettings, PLUGINS, SECTIONS } from './schema.js';
 import type { Setting } from './setting.js';
 import { isPartialSettings } from './settings.validator.js';
@@ -33,16 +34,19 @@ function canonical(value: unknown, setting: Setting<unknown> | undefined): unkno
   return Array.isArray(value) ? value.map(spelled) : spelled(value);
 }
 
+function tidiedSection(section: unknown, name: string): unknown {
+  if (name === 'suppressions' && Array.isArray(section)) return section.map(withDayAsText);
+  return isMapping(section) ? mapValues(section, (value, key) => canonical(value, SETTINGS[name]?.[key])) : section;
+}
+
 /** Checks what one source sets. A key with no value, such as a section whose lines are commented out, sets nothing. */
 export function checkedSettings(written: unknown, origin: string): PartialSettings {
-  const tidied = isMapping(written)
-    ? mapValues(written, (section, name) =>
-        isMapping(section) ? mapValues(section, (value, key) => canonical(value, SETTINGS[name]?.[key])) : section,
-      )
-    : (written ?? {});
+  const tidied = isMapping(written) ? mapValues(written, tidiedSection) : (written ?? {});
   if (!isPartialSettings(tidied)) {
     throw new InputError('invalid', `${origin}: ${describeFault(isPartialSettings.errors, 'the configuration')}`);
   }
+  const fault = policyFault(tidied);
+  if (fault) throw new InputError('invalid', `${origin}: ${fault}`);
   const badKey = badWebhookKey(tidied);
   if (badKey) throw new InputError('invalid', `${origin}: ${badKey} must be an HTTP or HTTPS address`);
   return tidied;

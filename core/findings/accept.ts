@@ -7,6 +7,11 @@ import { assess } from './score.js';
 /** What the layer said, whatever an override made of it. */
 export const reportedSeverity = ({ severity, metadata }: Finding) => metadata.original_severity ?? severity;
 
+export function withoutOverride(finding: Finding): Finding {
+  const { original_severity, ...metadata } = finding.metadata;
+  return original_severity ? { ...finding, severity: original_severity, metadata } : finding;
+}
+
 function overridden(finding: Finding, { severities }: Policy): Finding {
   const severity = severities[finding.rule_id];
   if (severity === undefined || severity === finding.severity) return finding;
@@ -44,6 +49,12 @@ const byBaseline = ({ reason }: { readonly reason: string }): Acceptance => ({
   expires: null,
 });
 
+function countIn<Key>(counts: Map<Key, number>, key: Key): number {
+  const count = (counts.get(key) ?? 0) + 1;
+  counts.set(key, count);
+  return count;
+}
+
 function remarked(finding: Finding, remark: string): Finding {
   const context = [...new Set([...(finding.metadata.context ?? []), remark])];
   return { ...finding, metadata: { ...finding.metadata, context } };
@@ -56,24 +67,31 @@ function remarked(finding: Finding, remark: string): Finding {
 export function sift(
   all: readonly Finding[],
   policy: Policy,
+  earlier: readonly SuppressedFinding[] = [],
 ): { findings: Finding[]; suppressed: SuppressedFinding[] } {
   const findings: Finding[] = [];
   const suppressed: SuppressedFinding[] = [];
   const listed = new Map<string, number>();
   const used = new Map<BaselineFinding, number>();
+  const entryFor = (finding: Finding) =>
+    policy.baseline.findings.find((one) => covers(one, finding) && (used.get(one) ?? 0) < one.count);
+  // What was suppressed before has had its place in the list, and its share of an entry.
+  for (const finding of earlier) {
+    countIn(listed, finding.rule_id);
+    const entry = entryFor(finding);
+    if (entry) countIn(used, entry);
+  }
   for (const finding of rankFindings(all.map((one) => overridden(one, policy)))) {
-    const position = (listed.get(finding.rule_id) ?? 0) + 1;
-    listed.set(finding.rule_id, position);
-    const forUnseen = position >= MAX_FINDINGS_PER_RULE;
+    const forUnseen = countIn(listed, finding.rule_id) >= MAX_FINDINGS_PER_RULE;
     const selecting = policy.suppressions.filter(
       (one) => selects(one, finding) && !(forUnseen && (one.path || one.fingerprint)),
     );
     const suppression = selecting.find(({ expired }) => !expired);
-    const entry = policy.baseline.findings.find((one) => covers(one, finding) && (used.get(one) ?? 0) < one.count);
+    const entry = entryFor(finding);
     if (suppression) suppressed.push({ ...finding, suppression: byConfiguration(suppression) });
     else if (forUnseen) findings.push(remarked(finding, 'it stands for any further findings of its rule'));
     else if (entry) {
-      used.set(entry, (used.get(entry) ?? 0) + 1);
+      countIn(used, entry);
       suppressed.push({ ...finding, suppression: byBaseline(entry) });
     } else if (selecting[0]) findings.push(remarked(finding, `its suppression expired on ${selecting[0].expires}`));
     else findings.push(finding);
@@ -104,7 +122,7 @@ function acceptUnread(coverage: Coverage, policy: Policy): Coverage {
 /** Applies a policy to a finished scan and scores it again. What was suppressed already, as by a server, stays so. */
 export function accept<Result extends Scan>(scan: Result, policy: Policy | undefined): Result {
   if (policy === undefined) return scan;
-  const { findings, suppressed } = sift(scan.findings, policy);
+  const { findings, suppressed } = sift(scan.findings, policy, scan.suppressed);
   const coverage = acceptUnread(scan.coverage, policy);
   return {
     ...scan,

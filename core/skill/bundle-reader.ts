@@ -8,23 +8,29 @@ import { linkResolver } from './links.js';
 import type { FileMember, LinkMember, Member } from './member.js';
 import { Omissions } from './omissions.js';
 import { mostTellingFirst, smallestFirst } from './reading-order.js';
-import type { SkillFile } from './skill.js';
+import type { InnerLink, SkillFile } from './skill.js';
 
 type Waiting = FileMember & { readonly depth: number };
 
 /** Files up to this size are read in one round; each later round takes those up to four times its smallest. */
 const FIRST_ROUND_SIZE = 4096;
 
+/** Of the files past a limit, in one skill. Beyond it, a sparse file could hold a scan up for hours. */
+const MOST_HASHED = 512 * 1024 * 1024;
+
 /** Reads one skill's members, and those of the archives among them, within the skill's budgets. */
 export class BundleReader {
   readonly files: SkillFile[] = [];
+  readonly links: InnerLink[] = [];
   readonly omissions = new Omissions();
   readonly #paths = new Map<string, number>();
   readonly #gitStores = new Set<string>();
+  readonly #carried = new Set<string>();
   readonly #linkedPaths: string[] = [];
   #waiting: Waiting[] = [];
   #bytesLeft: number;
   #filesLeft: number;
+  #hashableLeft = MOST_HASHED;
 
   constructor(
     private readonly limits: SkillLimits,
@@ -41,6 +47,8 @@ export class BundleReader {
     // Of two entries with one name, extractors keep the last, so that one keeps the name.
     for (const member of members.toReversed()) {
       const path = this.#uniquePath(prefix, member.path);
+      const carried = path !== member.path;
+      if (carried) this.#carried.add(path);
       if (member.escapingName !== undefined) {
         this.omissions.addEscape({ file: path, kind: 'archive-path', destination: member.escapingName });
       }
@@ -49,6 +57,7 @@ export class BundleReader {
       } else if (member.kind === 'link') {
         const end = resolve(member);
         if (end.ends === 'inside') this.#linkedPaths.push(end.path);
+        if (end.ends === 'inside' && !carried) this.links.push({ path, to: end.path });
         this.#noteLink(path, member.destination, end.ends);
       } else {
         const store = gitStoreOf(path);
@@ -87,18 +96,25 @@ export class BundleReader {
     const crowded = this.#filesLeft > 0 && files.length > this.#filesLeft;
     for (const file of crowded ? mostTellingFirst(files, named()) : files) {
       if (this.#filesLeft-- > 0) this.#waiting.push({ ...file, depth });
-      else this.#leavePast(file.path, 'maxFiles');
+      else this.#leavePast(file.path, 'maxFiles', file);
     }
   }
 
   #read(member: FileMember, sizeLimit: 'maxSkillFileSize' | 'maxFileSize'): SkillFile | undefined {
     const { path, size } = member;
-    if (size > this.limits[sizeLimit]) return this.#leavePast(path, sizeLimit);
-    if (size > this.#bytesLeft) return this.#leavePast(path, 'maxSkillSize');
+    if (size > this.limits[sizeLimit]) return this.#leavePast(path, sizeLimit, member);
+    if (size > this.#bytesLeft) return this.#leavePast(path, 'maxSkillSize', member);
     this.#bytesLeft -= size;
     try {
       const bytes = withOwnMemory(member.read());
-      const file = { path, bytes, sha256: createHash('sha256').update(bytes).digest('hex'), type: contentType(bytes) };
+      const file: SkillFile = {
+        path,
+        bytes,
+        sha256: createHash('sha256').update(bytes).digest('hex'),
+        type: contentType(bytes),
+        ...(member.executable && { executable: true }),
+        ...(this.#carried.has(path) && { carried: true }),
+      };
       this.files.push(file);
       return file;
     } catch (error) {
@@ -123,8 +139,19 @@ export class BundleReader {
     this.omissions.add(file, 'link', LINK_REASONS[ends], ends === 'outside');
   }
 
-  #leavePast(path: string, limit: keyof SkillLimits): undefined {
-    this.omissions.add(path, 'limit', pastLimit(this.limits, limit));
+  #leavePast(path: string, limit: keyof SkillLimits, member?: FileMember): undefined {
+    this.omissions.add(path, 'limit', pastLimit(this.limits, limit), true, member && (() => this.#hashOf(member)));
+  }
+
+  #hashOf(member: FileMember): string | undefined {
+    if (member.size > this.#hashableLeft) return undefined;
+    this.#hashableLeft -= member.size;
+    try {
+      return member.hash?.();
+    } catch {
+      // It is reported as unread either way, and without a hash nobody can accept it.
+      return undefined;
+    }
   }
 
   /** The marker is a folder, so that a repeated file keeps its name and extension for the rules. */

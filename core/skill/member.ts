@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { getSystemErrorMap } from 'node:util';
 import { InputError, type InputFault } from '../input-error.js';
 import { printable } from '../text/evidence.js';
@@ -13,8 +14,11 @@ interface Placed {
 export interface FileMember extends Placed {
   readonly kind: 'file';
   readonly size: number;
+  readonly executable?: boolean;
   /** Never more than `size` bytes. */
   read(): Uint8Array;
+  /** The SHA-256, where it can be had without holding or unpacking the file. */
+  hash?(): string;
 }
 
 export interface LinkMember extends Placed {
@@ -32,8 +36,16 @@ export interface UnreadMember extends Placed {
 export type Member = FileMember | LinkMember | UnreadMember;
 
 export function fileMember(path: string, bytes: Uint8Array): FileMember {
-  return { kind: 'file', path, size: bytes.length, read: () => bytes };
+  return {
+    kind: 'file',
+    path,
+    size: bytes.length,
+    read: () => bytes,
+    hash: () => createHash('sha256').update(bytes).digest('hex'),
+  };
 }
+
+export const isExecutable = (mode: number): boolean => (mode & 0o100) !== 0;
 
 export function unreadMember(path: string, cause: UnreadCause, reason: string): UnreadMember {
   return { kind: 'unread', path, cause, reason };

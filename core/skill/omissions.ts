@@ -9,12 +9,20 @@ export class Omissions {
   readonly escapes: Escape[] = [];
   readonly #groups = new Map<string, { listed: UnreadFile[]; more: number }>();
 
-  add(file: string, cause: UnreadCause, reason: string, gap = cause !== 'excluded'): void {
+  /** `hash` is asked only for a file that gets listed. */
+  add(
+    file: string,
+    cause: UnreadCause,
+    reason: string,
+    gap = cause !== 'excluded',
+    hash?: () => string | undefined,
+  ): void {
     const key = `${cause} ${gap} ${cause === 'limit' ? reason : ''}`;
     const group = this.#groups.get(key) ?? { listed: [], more: 0 };
     this.#groups.set(key, group);
-    if (group.listed.length < MAX_LISTED) group.listed.push({ file, cause, reason, gap });
-    else group.more++;
+    if (group.listed.length >= MAX_LISTED) return void group.more++;
+    const sha256 = hash?.();
+    group.listed.push({ file, cause, reason, gap, ...(sha256 && { sha256 }) });
   }
 
   addEscape(found: Escape): void {
@@ -24,7 +32,7 @@ export class Omissions {
   unread(): UnreadFile[] {
     const groups = [...this.#groups.values()];
     const counted = groups.flatMap(({ listed, more }) =>
-      more === 0 ? [] : listed.slice(-1).map((last) => ({ ...last, file: `(${more} more)` })),
+      more === 0 ? [] : listed.slice(-1).map(({ sha256: _, ...last }) => ({ ...last, file: `(${more} more)` })),
     );
     return [...groups.flatMap(({ listed }) => listed).sort((a, b) => comparePaths(a.file, b.file)), ...counted];
   }

@@ -40,6 +40,8 @@ export interface UnreadFile {
   readonly reason: string;
   /** Whether an agent could read or run something here that the scan did not see. */
   readonly gap: boolean;
+  /** Of a file past a limit, when its bytes could be reached. */
+  readonly sha256?: string;
 }
 
 /** A link, or an archive entry's name, that points out of the skill. It is never followed. */

@@ -11,6 +11,7 @@ import { up as signatureOrigins } from './migrations/006-signature-origins.js';
 import { up as postgres } from './migrations/007-postgres.js';
 import { up as largeLists } from './migrations/008-large-lists.js';
 import { up as scanJobs } from './migrations/009-scan-jobs.js';
+import { up as suppressed } from './migrations/010-suppressed.js';
 import { countOf } from './rows.js';
 
 /** A migration's number is its place here. One that has been released never changes. */
@@ -24,6 +25,7 @@ const MIGRATIONS = [
   postgres,
   largeLists,
   scanJobs,
+  suppressed,
 ];
 
 /** How many migrations the database has had. It only reads, and throws for one that is not ours to change. */

@@ -14,7 +14,10 @@ const DETAILS = ['findings', 'indicators', 'file_hashes', 'revisions', 'capabili
 type Detail = (typeof DETAILS)[number];
 
 /** A scan as a list shows it. */
-export type ScanRow = Omit<StoredScan, Detail> & { readonly finding_count: number; readonly complete: boolean };
+export type ScanRow = Omit<StoredScan, Detail | 'suppressed'> & {
+  readonly finding_count: number;
+  readonly complete: boolean;
+};
 
 /** What the `scans` table gives back. */
 export type ScanColumns = Omit<ScanRow, 'labels'> & { readonly labels: string; readonly added: number };
@@ -49,7 +52,8 @@ export function labelRows({ labels, verdict, risk_score, key_id, created_at }: S
 }
 
 export function detailColumns(scan: Scan, added: number) {
-  return { scan: added, ...Object.fromEntries(DETAILS.map((name) => [name, JSON.stringify(scan[name])])) };
+  const suppressed = scan.suppressed ? JSON.stringify(scan.suppressed) : null;
+  return { scan: added, suppressed, ...Object.fromEntries(DETAILS.map((name) => [name, JSON.stringify(scan[name])])) };
 }
 
 export function scanRowOf({ added, ...columns }: ScanColumns): ScanRow {
@@ -67,8 +71,12 @@ export function scanRowOf({ added, ...columns }: ScanColumns): ScanRow {
   };
 }
 
-export function storedScanOf(columns: ScanColumns, details: Record<Detail, string>): StoredScan {
+export function storedScanOf(
+  columns: ScanColumns,
+  details: Record<Detail, string> & { suppressed: string | null },
+): StoredScan {
   const { finding_count, complete, ...summary } = scanRowOf(columns);
   const parsed = Object.fromEntries(DETAILS.map((name) => [name, JSON.parse(details[name])]));
-  return { ...summary, ...(parsed as Pick<Scan, Detail>) };
+  const suppressed = details.suppressed ? { suppressed: JSON.parse(details.suppressed) } : {};
+  return { ...summary, ...(parsed as Pick<Scan, Detail>), ...suppressed };
 }

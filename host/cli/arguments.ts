@@ -11,6 +11,7 @@ import { ExportCommand } from './commands/export.js';
 import { IngestFileCommand, IngestUrlCommand } from './commands/ingest.js';
 import { KeysCreateCommand, KeysListCommand, KeysRevokeCommand } from './commands/keys.js';
 import { PluginsCommand } from './commands/plugins.js';
+import { PluginsNewCommand } from './commands/plugins-new.js';
 import { RescanCommand } from './commands/rescan.js';
 import { RulesCommand } from './commands/rules.js';
 import { ScanCommand } from './commands/scan.js';
@@ -30,6 +31,7 @@ const COMMANDS = new Map(
     CrawlInfoCommand,
     RulesCommand,
     PluginsCommand,
+    PluginsNewCommand,
     ServeCommand,
     WorkerCommand,
     KeysCreateCommand,

@@ -1,3 +1,6 @@
+import { sift } from '../../core/findings/accept.js';
+import { Payloads } from '../../core/findings/payload.js';
+import type { Policy } from '../../core/findings/policy.js';
 import { riskScore } from '../../core/findings/score.js';
 import { SkillDocument } from '../../core/text/document.js';
 import type { DetectionLayer, IntelRevision, RescanInput, Skill } from '../contracts/index.js';
@@ -13,6 +16,8 @@ export interface Stage {
   readonly earlier: Detections;
   /** Of the intelligence when the scan began. It saves a worker the question. */
   readonly revision?: IntelRevision;
+  /** A layer sees neither the findings that it accepts nor their part in the score. Results still hold them. */
+  readonly policy?: Policy;
 }
 
 export interface LayerRunner {
@@ -29,15 +34,16 @@ export class ThreadRunner implements LayerRunner {
   private readonly idleResults = new Map<string, Promise<LayerResult | undefined>>();
 
   constructor(
-    private readonly factory: LayerFactory,
+    private readonly factory: Pick<LayerFactory, 'get'>,
     private readonly timeLimit: number,
     private readonly supervise: Supervisor = (_, turn) => turn(),
   ) {}
 
-  async run({ skill, layers, earlier }: Stage): Promise<LayerResult[]> {
+  async run({ skill, layers, earlier, policy }: Stage): Promise<LayerResult[]> {
     const results: LayerResult[] = [];
     for (const spec of layers) {
-      const known = mergeDetections([earlier, ...results]);
+      const found = mergeDetections([earlier, ...results]);
+      const known = policy ? { ...found, findings: sift(found.findings, policy).findings } : found;
       results.push(await this.supervise(spec.id, () => this.runLayer(spec, skill, known)));
     }
     return results;
@@ -64,7 +70,11 @@ export class ThreadRunner implements LayerRunner {
     for (const finding of known.findings) Object.freeze(Object.freeze(finding).metadata);
     const input = { ...known, skill, documents: this.documentsOf(skill), score: riskScore(known.findings) };
     const deadline = Date.now() + this.timeLimit * 1000;
-    return this.ask(spec, (layer, signal) => layer.scan({ ...input, signal, deadline }));
+    const result = await this.ask(spec, (layer, signal) => layer.scan({ ...input, signal, deadline }));
+    if (result.findings.length === 0) return result;
+    const payloads = new Payloads(skill, input.documents);
+    const findings = result.findings.map((one) => ({ ...one, payload_hash: payloads.hashOf(one, result.indicators) }));
+    return { ...result, findings };
   }
 
   private async ask(

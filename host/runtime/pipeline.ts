@@ -1,4 +1,5 @@
 import type { Settings } from '../../config/schema.js';
+import type { Policy } from '../../core/findings/policy.js';
 import type { IntelRevision, Skill } from '../contracts/index.js';
 import { inject, injectable } from './injection.js';
 import type { LayerSpec } from './layer-factory.js';
@@ -34,7 +35,12 @@ export class Pipeline {
   }
 
   /** One result for every known layer, in order, whether it ran or not. */
-  async run(skill: Skill, selection: LayerSelection, revision?: IntelRevision): Promise<LayerResult[]> {
+  async run(
+    skill: Skill,
+    selection: LayerSelection,
+    revision?: IntelRevision,
+    policy?: Policy,
+  ): Promise<LayerResult[]> {
     const plan = this.plan(selection);
     const results: LayerResult[] = [];
     const active: LayerSpec[] = [];
@@ -46,7 +52,7 @@ export class Pipeline {
     }
     for (const { network, layers } of stagesOf(active)) {
       const runner = network ? this.networkRunner : this.offlineRunner;
-      results.push(...(await runner.run({ skill, layers, earlier: mergeDetections(results), revision })));
+      results.push(...(await runner.run({ skill, layers, earlier: mergeDetections(results), revision, policy })));
     }
     return plan.flatMap((planned) =>
       'skipped' in planned

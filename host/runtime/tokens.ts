@@ -1,4 +1,5 @@
 import type { Settings } from '../../config/schema.js';
+import type { PolicyFor } from '../../core/findings/policy.js';
 import type { Store } from '../../core/store/store.js';
 import type { HttpClient, Intelligence, Logger } from '../contracts/index.js';
 import type { LayerRunner } from './layer-runner.js';
@@ -7,6 +8,7 @@ import type { LayerRunner } from './layer-runner.js';
 export type Token<Value> = symbol & { readonly resolvesTo?: Value };
 
 export const SETTINGS: Token<Settings> = Symbol('Settings');
+export const POLICY: Token<PolicyFor> = Symbol('Policy');
 export const LOGGER: Token<Logger> = Symbol('Logger');
 export const INTELLIGENCE: Token<Intelligence> = Symbol('Intelligence');
 export const HTTP: Token<HttpClient> = Symbol('HttpClient');

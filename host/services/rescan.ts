@@ -1,7 +1,9 @@
 import { createHash } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { accept, reopen, reportedSeverity, withoutOverride } from '../../core/findings/accept.js';
 import { rankFindings } from '../../core/findings/complete.js';
 import type { Finding } from '../../core/findings/finding.js';
+import type { PolicyFor } from '../../core/findings/policy.js';
 import type { Scan } from '../../core/findings/scan.js';
 import { assess } from '../../core/findings/score.js';
 import type { Verdict } from '../../core/findings/verdict.js';
@@ -12,7 +14,7 @@ import { inject, injectable } from '../runtime/injection.js';
 import type { LayerSpec } from '../runtime/layer-factory.js';
 import { ThreadRunner } from '../runtime/layer-runner.js';
 import { PluginRegistry } from '../runtime/plugin-registry.js';
-import { STORE } from '../runtime/tokens.js';
+import { POLICY, STORE } from '../runtime/tokens.js';
 import { RecordScans } from './record-scans.js';
 
 /** Shaped as a UUID, and the same in every process, so that of two rescans at once only one can store its result. */
@@ -37,6 +39,22 @@ export interface RescanReport {
 
 const placeOf = ({ id, file }: Finding) => `${id} ${file}`;
 
+/**
+ * Today's configuration decides afresh. What a baseline accepted stays accepted: it was named for that scan, and
+ * the skill is no longer at hand.
+ */
+function undecided(stored: StoredScan): StoredScan {
+  const scan = reopen(stored, 'configuration');
+  const [rules = ''] = scan.revisions.rules.split('+');
+  return { ...scan, findings: scan.findings.map(withoutOverride), revisions: { ...scan.revisions, rules } };
+}
+
+const sameAs = (finding: Finding) => (other: Finding) =>
+  placeOf(other) === placeOf(finding) &&
+  other.fingerprint === finding.fingerprint &&
+  reportedSeverity(other) === finding.severity &&
+  other.confidence >= finding.confidence;
+
 function changeOf(before: Scan, after: Scan): ChangedVerdict {
   const { scan_id, target, skill_name, content_hash, verdict, risk_score, findings } = after;
   return {
@@ -60,6 +78,7 @@ export class Rescan {
     @inject(PluginRegistry) private readonly registry: PluginRegistry,
     @inject(ThreadRunner) private readonly runner: ThreadRunner,
     @inject(RecordScans) private readonly record: RecordScans,
+    @inject(POLICY) private readonly policyFor: PolicyFor,
   ) {}
 
   async run(): Promise<RescanReport> {
@@ -70,7 +89,7 @@ export class Rescan {
     const changed: ChangedVerdict[] = [];
     for await (const before of this.store.scans.latest()) {
       examined += 1;
-      const after = await this.rescanned(before, layer, intelligence);
+      const after = accept(await this.rescanned(undecided(before), layer, intelligence), this.policyFor(before.target));
       if (after.verdict !== before.verdict && (await this.replace(before, after)))
         changed.push(changeOf(before, after));
       // SQLite answers at once, so nothing else here would let a server take requests.
@@ -96,7 +115,9 @@ export class Rescan {
     const result = await this.runner.rescan(layer, { indicators: scan.indicators, file_hashes: scan.file_hashes });
     if (result.status !== 'ran') throw new Error(`The ${LAYER} layer could not rescan: ${result.reason}`);
 
-    const findings = [...result.findings];
+    const findings: Finding[] = result.findings
+      .filter((finding) => !scan.suppressed?.some(sameAs(finding)))
+      .map((finding) => ({ ...finding, payload_hash: scan.findings.find(sameAs(finding))?.payload_hash }));
     const remade = new Set(findings.map(placeOf));
     for (const finding of scan.findings) {
       if (!remade.has(placeOf(finding)) && (await this.stands(finding, scan))) findings.push(finding);

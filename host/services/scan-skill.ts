@@ -1,6 +1,9 @@
 import { createHash, randomUUID } from 'node:crypto';
-import type { Coverage, Scan } from '../../core/findings/scan.js';
+import { accept } from '../../core/findings/accept.js';
+import type { PolicyFor } from '../../core/findings/policy.js';
+import type { Coverage, Scan, Unread } from '../../core/findings/scan.js';
 import { assess } from '../../core/findings/score.js';
+import { hashOfFile } from '../../core/findings/unread.js';
 import type { Intelligence } from '../../core/intel/intelligence.js';
 import { mainPath, type Skill } from '../../core/skill/skill.js';
 import { VERSION } from '../../core/version.js';
@@ -8,17 +11,21 @@ import { inject, injectable } from '../runtime/injection.js';
 import type { LayerSelection } from '../runtime/layer-plan.js';
 import { type LayerResult, mergeDetections } from '../runtime/layer-result.js';
 import { Pipeline } from '../runtime/pipeline.js';
-import { INTELLIGENCE } from '../runtime/tokens.js';
+import { INTELLIGENCE, POLICY } from '../runtime/tokens.js';
 
 export type ScanOptions = LayerSelection;
 
 function coverageOf(skill: Skill, results: readonly LayerResult[]): Coverage {
   const unexamined = results.flatMap(({ unread }) => unread);
+  const asGap = ({ file, reason }: Unread) => ({ file, reason, sha256: hashOfFile(skill, file) ?? null });
   const failed = results.some(({ status }) => status === 'failed');
   return {
     complete: !failed && unexamined.length === 0 && !skill.unread.some(({ gap }) => gap),
     files: skill.files.length,
-    unread: [...skill.unread.map(({ file, reason }) => ({ file, reason })), ...unexamined],
+    unread: [
+      ...skill.unread.map(({ file, reason, gap }) => (gap ? asGap({ file, reason }) : { file, reason })),
+      ...unexamined.map(asGap),
+    ],
     layers: results.map(({ id, status, reason }) => ({ id, status, reason })),
   };
 }
@@ -38,6 +45,7 @@ export class ScanSkill {
   constructor(
     @inject(Pipeline) private readonly pipeline: Pipeline,
     @inject(INTELLIGENCE) private readonly intelligence: Intelligence,
+    @inject(POLICY) private readonly policyFor: PolicyFor,
   ) {}
 
   async run(skill: Skill, options: ScanOptions = {}): Promise<Scan> {
@@ -45,11 +53,12 @@ export class ScanSkill {
     const started = performance.now();
     // Read first: a write during the scan then leaves the verdict marked as older, never as newer.
     const intelligence = await this.intelligence.revision();
-    const results = await this.pipeline.run(skill, options, intelligence);
+    const policy = this.policyFor(skill.target);
+    const results = await this.pipeline.run(skill, options, intelligence, policy);
 
     const { findings, indicators, capabilities } = mergeDetections(results);
     const coverage = coverageOf(skill, results);
-    return {
+    const scan: Scan = {
       scan_id: randomUUID(),
       target: skill.target,
       status: 'completed',
@@ -69,5 +78,6 @@ export class ScanSkill {
       created_at: createdAt,
       duration_ms: Math.round(performance.now() - started),
     };
+    return accept(scan, policy);
   }
 }

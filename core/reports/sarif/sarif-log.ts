@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import type { Log, Message, Notification, ReportingDescriptor, Result } from 'sarif';
-import { type Finding, type Rule, SEVERITIES, type Severity } from '../../findings/finding.js';
+import type { Log, Message, Notification, ReportingDescriptor, Result, Suppression } from 'sarif';
+import { type Acceptance, type Finding, type Rule, SEVERITIES, type Severity } from '../../findings/finding.js';
 import type { Scan } from '../../findings/scan.js';
 import { weightOf } from '../../findings/score.js';
 import { printable, shorten } from '../../text/evidence.js';
@@ -41,6 +41,15 @@ function descriptorOf(rule: Omit<Rule, 'id'>, id: string, severity: Severity): R
   };
 }
 
+function suppressionOf({ source, reason, expires }: Acceptance): Suppression {
+  return {
+    kind: 'external',
+    status: 'accepted',
+    ...(reason && { justification: reason }),
+    properties: { source, expires },
+  };
+}
+
 /** One SARIF 2.1.0 run over any number of scans. */
 export class SarifLog {
   private readonly results: { readonly weight: number; readonly result: Result }[] = [];
@@ -48,6 +57,8 @@ export class SarifLog {
   private readonly notifications: Notification[] = [];
   /** The most severe finding of each rule. GitHub ranks an alert by its rule's severity alone. */
   private readonly worst = new Map<string, Finding>();
+  /** Describes a rule when none of its findings counts. */
+  private readonly suppressedOnly = new Map<string, Finding>();
   private readonly occurrences = new Map<string, number>();
 
   /** A rule that is missing from `rules` is described by its finding. */
@@ -60,6 +71,12 @@ export class SarifLog {
         this.worst.set(finding.rule_id, finding);
       }
       this.results.push({ weight: weightOf(finding), result: this.resultOf(finding, scan, place) });
+    }
+    for (const finding of scan.suppressed ?? []) {
+      this.suppressedOnly.set(finding.rule_id, this.suppressedOnly.get(finding.rule_id) ?? finding);
+      const result = { ...this.resultOf(finding, scan, place), suppressions: [suppressionOf(finding.suppression)] };
+      // Below every finding that counts, should the log have to be cut.
+      this.results.push({ weight: -1, result });
     }
     if (this.results.length > 2 * MOST_RESULTS) this.keepStrongest();
     if (!scan.coverage.complete) this.notifyIncomplete(scan);
@@ -75,13 +92,15 @@ export class SarifLog {
   toJSON(): Log {
     this.keepStrongest();
     const { dropped } = this;
-    const results = this.results.map(({ result }) => result);
+    // The standard wants the list on every result of a run, or on none.
+    const unsuppressed = this.suppressedOnly.size > 0 ? { suppressions: [] } : {};
+    const results = this.results.map(({ result }) => ({ ...unsuppressed, ...result }));
     const notifications = [...this.notifications];
     if (dropped > 0) {
       const text = `The ${dropped} weakest findings are left out, because GitHub takes ${MOST_RESULTS} at most.`;
       notifications.push({ level: 'warning', message: { text } });
     }
-    const rules = [...this.worst]
+    const rules = [...new Map([...this.suppressedOnly, ...this.worst])]
       .sort(([a], [b]) => (a < b ? -1 : 1))
       .map(([id, finding]) => descriptorOf(this.rules.find((rule) => rule.id === id) ?? finding, id, finding.severity));
     const executionSuccessful = notifications.every(({ level }) => level !== 'error');
@@ -139,7 +158,7 @@ export class SarifLog {
     for (const { id, status, reason } of coverage.layers) {
       if (status === 'failed') this.addFailure(`${incomplete}: the layer ${id} failed: ${reason}`);
     }
-    for (const { file, reason } of coverage.unread) {
+    for (const { file, reason } of coverage.unread.filter(({ accepted }) => !accepted)) {
       this.notifications.push({ level: 'warning', message: message(`${incomplete}: ${file} was not read: ${reason}`) });
     }
   }

@@ -1,9 +1,11 @@
 import type { Coverage, LayerCoverage } from '../../findings/scan.js';
 import type { IntelRevision } from '../../intel/intelligence.js';
+import { describeAcceptance } from './accepted.js';
 import { type Page, styled } from './page.js';
-import { counted, groupBy, listed } from './wording.js';
+import { counted, groupBy, idOf, listed } from './wording.js';
 
 const MOST_REASONS = 12;
+const MOST_NAMED = 3;
 const DAY_MS = 86_400_000;
 
 /** A team's server that scans. It is kept up to date, since the server may fail half-way through a run. */
@@ -36,7 +38,11 @@ export function writeGaps(page: Page, { unread, layers }: Coverage): void {
   if (reasons.length > 0) page.heading('Not read');
   for (const [reason, entries] of reasons.slice(0, MOST_REASONS)) {
     const files = entries.map((entry) => entry.file);
-    page.paragraph(['  - '], `${listed(files, 3)}: ${reason}`);
+    page.paragraph(['  - '], `${listed(files, MOST_NAMED)}: ${reason}`);
+    for (const { file, sha256, accepted } of entries.slice(0, MOST_NAMED)) {
+      if (sha256) page.paragraph(['    '], styled('dim', `${file}: id ${idOf(sha256)}, SHA-256 ${sha256}`));
+      if (accepted) page.paragraph(['    '], styled('dim', describeAcceptance(accepted)));
+    }
   }
   const others = reasons.slice(MOST_REASONS).flatMap(([, entries]) => entries);
   if (others.length > 0) page.paragraph(['  - '], `${counted(others.length, 'more file')}; --format json lists them`);

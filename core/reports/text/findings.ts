@@ -1,7 +1,7 @@
 import type { Finding } from '../../findings/finding.js';
 import { countBySeverity } from '../scan-result.js';
 import { type Page, styled } from './page.js';
-import { counted, groupBy, listed, numeral, percent, severityLabel } from './wording.js';
+import { counted, groupBy, idOf, listed, numeral, percent, severityLabel } from './wording.js';
 
 const INDENT = '    ';
 const LABEL_COLUMNS = 'Why it matters'.length;
@@ -11,12 +11,18 @@ const MOST_NAMED = 8;
 
 export const placeOf = (finding: Finding) => `${finding.file}:${finding.line_start}`;
 
+const placeWithId = (finding: Finding) =>
+  placeOf(finding) + (finding.payload_hash ? ` (id ${idOf(finding.payload_hash)})` : '');
+
 function writePlace(page: Page, finding: Finding, strongest: Finding): void {
   const { encodings = [], steps = [], context = [], campaign, signature_id } = finding.metadata;
+  const { original_severity } = finding.metadata;
   const remarks = [
     ...(finding.severity === strongest.severity ? [] : [finding.severity]),
     `${percent(finding.confidence)} confidence`,
     ...(encodings.length > 0 ? [`decoded from ${encodings.join(', then ')}`] : []),
+    ...(original_severity ? [`overridden from ${original_severity}`] : []),
+    ...(finding.payload_hash ? [`id ${idOf(finding.payload_hash)}`] : []),
   ];
   page.line(INDENT, styled('cyan', placeOf(finding)), styled('dim', `  ${remarks.join(', ')}`));
   if (finding.title !== strongest.title) page.paragraph([INDENT], finding.title);
@@ -46,7 +52,7 @@ function writeRule(page: Page, findings: readonly [Finding, ...Finding[]]): void
   );
   for (const finding of findings.slice(0, MOST_QUOTED)) writePlace(page, finding, strongest);
   page.fields(INDENT, [
-    ['Also at', listed(findings.slice(MOST_QUOTED).map(placeOf), MOST_NAMED)],
+    ['Also at', listed(findings.slice(MOST_QUOTED).map(placeWithId), MOST_NAMED)],
     ['Why it matters', strongest.description],
     ['What to do', strongest.remediation],
   ]);

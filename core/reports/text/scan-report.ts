@@ -2,6 +2,7 @@ import { type Scan, whyUnexamined } from '../../findings/scan.js';
 import { riskScore } from '../../findings/score.js';
 import { reaches, type Verdict, verdictOf } from '../../findings/verdict.js';
 import { shorten } from '../../text/evidence.js';
+import { offerToAccept, writeSuppressed } from './accepted.js';
 import { writeCapabilities } from './capabilities.js';
 import { type Basis, writeBasis, writeGaps } from './coverage.js';
 import { writeFindings } from './findings.js';
@@ -42,6 +43,7 @@ export function scanDetails(scan: Scan, medium: Medium): Page {
   const page = new Page(medium);
   writeVerdict(page, scan);
   writeFindings(page, scan.findings);
+  writeSuppressed(page, scan);
   writeCapabilities(page, 'What it can do', scan.capabilities);
   writeGaps(page, scan.coverage);
   return page;
@@ -55,6 +57,7 @@ export function describeReading(files: number, ms: number, strayFiles = 0): stri
 /** The report on a skill that was scanned alone. */
 export function scanReport(scan: Scan, medium: Medium, basis: Basis, strayFiles = 0): string {
   const page = scanDetails(scan, medium);
+  offerToAccept(page, scan);
   writeBasis(page, describeReading(scan.coverage.files, scan.duration_ms, strayFiles), scan.coverage.layers, basis);
   return page.toString();
 }

@@ -1,5 +1,6 @@
 import type { LayerCoverage, Scan } from '../../findings/scan.js';
 import { reaches, VERDICTS, type Verdict } from '../../findings/verdict.js';
+import { writeHowToAccept } from './accepted.js';
 import { type Basis, writeBasis } from './coverage.js';
 import { type Medium, Page, styled } from './page.js';
 import { describeReading } from './scan-report.js';
@@ -13,6 +14,8 @@ interface Row {
   readonly score: number;
   readonly complete: boolean;
   readonly flagged: boolean;
+  readonly acceptable: boolean;
+  readonly suppressed: number;
   readonly strongest: string | undefined;
 }
 
@@ -40,6 +43,7 @@ export class Summary {
   private scans = 0;
   private files = 0;
   private unflagged = 0;
+  private suppressed = 0;
   private withLinkNotes = 0;
 
   constructor(private readonly flagFrom: Verdict) {}
@@ -53,11 +57,14 @@ export class Summary {
       score: scan.risk_score,
       complete,
       flagged: isFlagged(scan, this.flagFrom),
+      acceptable: scan.findings.some(({ payload_hash }) => payload_hash),
+      suppressed: scan.suppressed?.length ?? 0,
       strongest: scan.verdict === 'CLEAN' ? undefined : scan.findings[0]?.title,
     });
     this.verdicts.set(scan.verdict, (this.verdicts.get(scan.verdict) ?? 0) + 1);
     this.scans += 1;
     this.files += files;
+    this.suppressed += scan.suppressed?.length ?? 0;
     for (const layer of layers) {
       if (
         layer.id === 'url_crawler' &&
@@ -81,6 +88,7 @@ export class Summary {
     if (this.failures.length > 0) page.heading('Not scanned');
     for (const failure of this.failures) page.paragraph(['  - '], failure);
     this.writeUnfetched(page);
+    if (this.flaggedRows.some((row) => row.acceptable)) writeHowToAccept(page);
     writeBasis(page, describeReading(this.files, run.ms, run.strayFiles), [...this.layers.values()], basis);
     this.writeTotals(page);
     return page.toString();
@@ -97,8 +105,9 @@ export class Summary {
     const { unflagged } = this;
     for (const row of [...this.flaggedRows, ...this.unflaggedRows].sort(worstFirst)) {
       const verdict = verdictLabel(row.verdict, row.verdict.padEnd(VERDICT_COLUMNS));
+      const suppressed = row.suppressed > 0 ? styled('dim', `  (${numeral(row.suppressed)} suppressed)`) : '';
       const incomplete = row.complete ? '' : styled('yellow', '  (incomplete)');
-      page.line('  ', verdict, ` ${String(row.score).padStart(3)}  `, row.target, incomplete);
+      page.line('  ', verdict, ` ${String(row.score).padStart(3)}  `, row.target, incomplete, suppressed);
       if (row.strongest) page.paragraph([UNDER_TARGET], styled('dim', row.strongest));
     }
     if (unflagged > MOST_UNFLAGGED) {
@@ -107,6 +116,7 @@ export class Summary {
     if (this.unflaggedRows.some((row) => row.strongest)) {
       page.gap().paragraph([], 'To see the findings of a CAUTION skill, scan it alone.');
     }
+    if (this.suppressed > 0) page.gap().paragraph([], 'To see what is suppressed in a skill and why, scan it alone.');
   }
 
   private writeUnfetched(page: Page): void {
@@ -129,6 +139,7 @@ export class Summary {
         styled('bold', `${counted(this.scans, 'skill')}: `),
         ...totals,
         incomplete > 0 ? `; ${numeral(incomplete)} incomplete` : '',
+        this.suppressed > 0 ? `; ${counted(this.suppressed, 'finding')} suppressed` : '',
         this.failures.length > 0 ? `; ${numeral(this.failures.length)} more not scanned` : '',
       );
   }

@@ -25,6 +25,9 @@ export const numeral = (count: number) => String(count).replace(/\B(?=(\d{3})+$)
 
 export const counted = (count: number, noun: string) => `${numeral(count)} ${noun}${count === 1 ? '' : 's'}`;
 
+/** As much of a hash as `--accept` needs. */
+export const idOf = (hash: string) => hash.slice(0, 12);
+
 export const percent = (share: number) => `${Math.round(share * 100)}%`;
 
 export const duration = (ms: number) => (ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`);

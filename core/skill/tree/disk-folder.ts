@@ -1,10 +1,13 @@
+import { createHash } from 'node:crypto';
 import fs from 'node:fs';
-import { causeOf, type Member, specialMember, unreadMember } from '../member.js';
+import { causeOf, isExecutable, type Member, specialMember, unreadMember } from '../member.js';
 import type { Child, Folder } from './folder.js';
 
 const SEPARATOR = Buffer.from('/');
 /** What was listed as a file may be a link or a pipe by the time it is opened. */
 const OPEN_FLAGS = fs.constants.O_RDONLY | fs.constants.O_NOFOLLOW | fs.constants.O_NONBLOCK;
+
+const HASHED_AT_ONCE = 1024 * 1024;
 
 export function realPath(path: string | Buffer): Buffer {
   return fs.realpathSync.native(path, 'buffer');
@@ -46,21 +49,34 @@ export function diskMember(location: Buffer, path: string): Member {
     if (stats.isSymbolicLink()) return { kind: 'link', path, destination: fs.readlinkSync(location) };
     if (!stats.isFile()) return specialMember(path);
     const { size } = stats;
-    return { kind: 'file', path, size, read: () => readStart(location, size, size) };
+    return {
+      kind: 'file',
+      path,
+      size,
+      executable: isExecutable(stats.mode),
+      read: () => readStart(location, size, size),
+      hash: () => hashOf(location, size),
+    };
   } catch (error) {
     return unreadMember(path, 'unreadable', `cannot be read: ${causeOf(error)}`);
   }
 }
 
-/** The first bytes of a regular file that was seen to have this size. */
-export function readStart(location: Buffer, size: number, length: number): Buffer {
+function hashOf(location: Buffer, size: number): string {
+  const hash = createHash('sha256');
+  for (let from = 0; from < size; from += HASHED_AT_ONCE) hash.update(readStart(location, size, HASHED_AT_ONCE, from));
+  return hash.digest('hex');
+}
+
+/** The first bytes, after `from`, of a regular file that was seen to have this size. */
+export function readStart(location: Buffer, size: number, length: number, from = 0): Buffer {
   const descriptor = fs.openSync(location, OPEN_FLAGS);
   try {
     const stats = fs.fstatSync(descriptor);
     if (!stats.isFile() || stats.size !== size) throw new Error('it changed during the scan');
-    const bytes = Buffer.allocUnsafeSlow(Math.min(size, length));
+    const bytes = Buffer.allocUnsafeSlow(Math.min(size - from, length));
     for (let filled = 0; filled < bytes.length; ) {
-      const count = fs.readSync(descriptor, bytes, filled, bytes.length - filled, filled);
+      const count = fs.readSync(descriptor, bytes, filled, bytes.length - filled, from + filled);
       if (count === 0) throw new Error('it changed during the scan');
       filled += count;
     }

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { Option } from 'clipanion';
 import type { FailOn, PartialSettings, Settings } from '../../../config/schema.js';
 import type { Verdict } from '../../../core/findings/verdict.js';
@@ -6,6 +7,7 @@ import type { Discovery, SkillSource } from '../../../core/skill/discover.js';
 import type { Host } from '../../runtime/host.js';
 import type { Sweep } from '../../services/crawl/sweep-registry.js';
 import type { Outcome } from '../../services/scan-sources.js';
+import type { BaselineWriter } from '../baseline-writer.js';
 import { type Destination, destinationOf, type Report } from '../destination.js';
 import { EXIT, ExitStatus } from '../exit-status.js';
 import { ProgressBar } from '../progress-bar.js';
@@ -29,12 +31,19 @@ export interface Batch extends Omit<Discovery, 'sources'>, Partial<Pick<Sweep, '
 export abstract class ReportingCommand extends ScanningCommand {
   format = Option.String('--format', 'text', { description: 'text (default), json, jsonl, sarif or markdown' });
   reports = Option.Array('--report', [], { description: 'Also write this format to this file; repeatable' });
+  writeBaseline = Option.String('--write-baseline', { description: 'Accept the findings, and keep them in this file' });
+  accept = Option.Array('--accept', [], {
+    description: 'With --write-baseline: only the finding with this id; repeatable',
+  });
+  reason = Option.String('--reason', { description: 'With --write-baseline: why they are accepted' });
   jobs = Option.String('--jobs', { description: 'Scan on this many threads (default: one on each core)' });
 
   protected override scanSettings(targets: readonly string[], flags?: PartialSettings): Promise<Settings> {
-    if (this.jobs === undefined) return super.scanSettings(targets, flags);
+    // The baseline being written is the one that counts, and it need not exist yet.
+    const scan = { ...flags?.scan, ...(this.writeBaseline && { baseline: '' }) };
+    if (this.jobs === undefined) return super.scanSettings(targets, { ...flags, scan });
     if (!/^\d+$/.test(this.jobs)) throw new InputError('invalid', `--jobs takes a whole number; not "${this.jobs}"`);
-    return super.scanSettings(targets, { ...flags, scan: { jobs: Number(this.jobs) } });
+    return super.scanSettings(targets, { ...flags, scan: { ...scan, jobs: Number(this.jobs) } });
   }
 
   protected destination(inputs: readonly string[]): Destination {
@@ -46,6 +55,7 @@ export abstract class ReportingCommand extends ScanningCommand {
     const { ScanSources } = await import('../../services/scan-sources.js');
     const { RecordScans } = await import('../../services/record-scans.js');
     const recordScans = host.resolve(RecordScans);
+    const baseline = await this.baselineWriter();
     const reports = await Promise.all(
       [destination, ...destination.further].map(async (report) => ({
         ...report,
@@ -80,7 +90,10 @@ export abstract class ReportingCommand extends ScanningCommand {
 
     progress.draw();
     try {
-      for await (const outcomes of host.resolve(ScanSources).inRuns(batch.sources, this.scanOptions())) {
+      for await (const ready of host.resolve(ScanSources).inRuns(batch.sources, this.scanOptions())) {
+        const outcomes = ready.map((one) =>
+          baseline && 'scan' in one ? { ...one, scan: baseline.take(one.scan) } : one,
+        );
         // One commit for all that are ready, so a slow disk makes the commits larger and not the run longer.
         const scans = outcomes.flatMap((outcome) => ('scan' in outcome ? outcome.scan : []));
         if (scans.length > 0) await recordScans.run(scans);
@@ -90,6 +103,7 @@ export abstract class ReportingCommand extends ScanningCommand {
     } finally {
       progress.erase();
     }
+    baseline?.save();
     const nothingNew = status.scanned === 0;
     for (const verdict of batch.unchanged ?? []) status.addVerdict(verdict);
     const passesEmpty = batch.mayBeEmpty && batch.count + batch.errors.length === 0;
@@ -98,6 +112,15 @@ export abstract class ReportingCommand extends ScanningCommand {
       await output.finish(nothingNew && format === 'text' ? '' : (printer.end?.() ?? ''));
     }
     return passesEmpty ? EXIT.passed : status.code;
+  }
+
+  private async baselineWriter(): Promise<BaselineWriter | undefined> {
+    if (this.writeBaseline === undefined && this.accept.length === 0 && this.reason === undefined) return undefined;
+    if (this.baseline && this.writeBaseline && resolve(this.baseline) !== resolve(this.writeBaseline)) {
+      throw new InputError('invalid', '--baseline and --write-baseline name two files, and a run has one baseline');
+    }
+    const writer = await import('../baseline-writer.js');
+    return writer.BaselineWriter.open(this.writeBaseline, { ids: this.accept, reason: this.reason });
   }
 
   private async printer(batch: Batch, { format, output }: Report, failOn: FailOn, host: Host): Promise<ScanPrinter> {

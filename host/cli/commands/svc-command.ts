@@ -40,6 +40,9 @@ export abstract class SvcCommand extends Command {
     options: HostOptions,
     use: (host: Host) => Promise<Value>,
   ): Promise<Value> {
+    if (settings.suppressions) {
+      for (const notice of (await import('../../../config/policy.js')).expiryNotices(settings)) warn(notice);
+    }
     const { openHost } = await import('../../runtime/host.js');
     const host = await openHost(settings, options);
     try {

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { stateFolder } from '../../../config/environment.js';
 import type { Settings } from '../../../config/schema.js';
+import type { PolicyFor } from '../../../core/findings/policy.js';
 import { InputError } from '../../../core/input-error.js';
 import { jsonFields } from '../../../core/remote/json.js';
 import { SweepLog, type Swept } from '../../../core/remote/sweep-log.js';
@@ -13,7 +14,7 @@ import { causeOf } from '../../runtime/failure.js';
 import { inject, injectable } from '../../runtime/injection.js';
 import { Pipeline } from '../../runtime/pipeline.js';
 import { PluginRegistry } from '../../runtime/plugin-registry.js';
-import { INTELLIGENCE, SETTINGS } from '../../runtime/tokens.js';
+import { INTELLIGENCE, POLICY, SETTINGS } from '../../runtime/tokens.js';
 import type { ScanOptions } from '../scan-skill.js';
 import { BrowseRegistry, MAX_LISTINGS } from './browse-registry.js';
 
@@ -59,6 +60,7 @@ export class SweepRegistry {
     @inject(PluginRegistry) private readonly plugins: PluginRegistry,
     @inject(INTELLIGENCE) private readonly intelligence: Intelligence,
     @inject(SETTINGS) private readonly settings: Settings,
+    @inject(POLICY) private readonly policyFor: PolicyFor,
   ) {}
 
   async plan(request: SweepRequest): Promise<Sweep> {
@@ -170,6 +172,7 @@ export class SweepRegistry {
 
   private layerRevisions(options: ScanOptions): Promise<string[]> {
     const specs = this.pipeline.plan(options).flatMap((planned) => ('spec' in planned ? planned.spec : []));
-    return Promise.all(specs.map((spec) => this.plugins.revisionOf(spec)));
+    const policy = this.policyFor('-')?.revision;
+    return Promise.all([...specs.map((spec) => this.plugins.revisionOf(spec)), ...(policy ? [policy] : [])]);
   }
 }

@@ -1,0 +1,57 @@
+import { existsSync, readFileSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { NO_BASELINE } from '../core/findings/baseline.js';
+import type { Baseline, BaselineFile, BaselineFinding } from '../core/findings/policy.js';
+import { InputError } from '../core/input-error.js';
+import { jsonText } from '../core/reports/json-text.js';
+import { describeFault } from '../core/schema/fault.js';
+import { causeOf, comparePaths } from '../core/skill/member.js';
+import { decodeBytes } from '../core/text/decode-bytes.js';
+import { printable, safeText } from '../core/text/evidence.js';
+import { isBaseline } from './baseline.validator.js';
+
+const refusal = (file: string, fault: string) => new InputError('invalid', `${printable(file)}: ${fault}`);
+
+function textOf(file: string): string {
+  try {
+    return decodeBytes(readFileSync(file));
+  } catch (error) {
+    throw refusal(file, `the baseline cannot be read: ${causeOf(error)}`);
+  }
+}
+
+/** JSON is YAML too, and that parser knows the line of each fault and of each value. */
+export async function readBaseline(file: string): Promise<Baseline> {
+  const text = textOf(file);
+  if (text.trim() === '') return NO_BASELINE;
+  const { isNode, LineCounter, parseDocument } = await import('yaml');
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, { lineCounter, prettyErrors: false, schema: 'json' });
+  const refusalAt = (offset: number, fault: string) =>
+    refusal(file, `line ${lineCounter.linePos(offset).line}: ${fault}`);
+  const [error] = document.errors;
+  if (error) throw refusalAt(error.pos[0], `the baseline is not valid JSON: ${safeText(error.message, 100)}`);
+  const content: unknown = document.toJS();
+  if (isBaseline(content)) return { findings: content.findings, unread: content.unread };
+  const node = document.getIn(isBaseline.errors?.[0]?.instancePath.split('/').slice(1), true);
+  throw refusalAt((isNode(node) && node.range?.[0]) || 0, describeFault(isBaseline.errors, 'the baseline'));
+}
+
+/** An entry's fields come in the order in which it is sorted. */
+function sorted<Entry extends BaselineFinding | BaselineFile>(entries: readonly Entry[]): Entry[] {
+  const keyOf = (entry: Entry) => Object.values(entry).join('\0');
+  return entries.toSorted((a, b) => comparePaths(keyOf(a), keyOf(b)));
+}
+
+/** Whoever reads the file meanwhile, or after a crash, gets the old baseline or the new. */
+export function writeBaseline(file: string, { findings, unread }: Baseline): void {
+  const destination = existsSync(file) ? realpathSync(file) : file;
+  const draft = `${destination}.${process.pid}.tmp`;
+  try {
+    const text = jsonText({ version: 1, findings: sorted(findings), unread: sorted(unread) }, 2);
+    writeFileSync(draft, `${text}\n`, { flag: 'wx', flush: true });
+    renameSync(draft, destination);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw refusal(file, `the baseline cannot be written: ${causeOf(error)}`);
+  }
+}
