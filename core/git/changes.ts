@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { Repository } from './repository.js';
+import type { Repository } from './repository.js';
 
 const LINK_MODE = '120000';
 const SUBMODULE_MODE = '160000';
@@ -37,7 +37,7 @@ export function changesSince(repository: Repository, commit: string): Changes {
   const present = submodules.filter((path) => existsSync(join(path, '.git')) && realpathSync.native(path) === path);
   const absent = submodules.filter((path) => paths.includes(path) && !present.includes(path));
   // Git would look into a submodule with that submodule's own filters.
-  const inner = present.map((path) => changesSince(new Repository(path), 'HEAD'));
+  const inner = present.map((path) => changesSince(repository.submodule(path), 'HEAD'));
   const all = [{ paths, links, absent }, ...inner];
   return {
     paths: all.flatMap((part) => part.paths),

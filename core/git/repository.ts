@@ -26,18 +26,25 @@ function rootAbove(path: string): string | undefined {
 export class Repository {
   private readonly env: NodeJS.ProcessEnv;
 
-  constructor(readonly root: string) {
-    const inherited = Object.entries(process.env).filter(([name]) => !PLACE_VARIABLE.test(name));
-    this.env = { ...Object.fromEntries(inherited), ...NO_TRANSPORT };
+  constructor(
+    readonly root: string,
+    private readonly inherited: Readonly<NodeJS.ProcessEnv>,
+  ) {
+    const kept = Object.entries(inherited).filter(([name]) => !PLACE_VARIABLE.test(name));
+    this.env = { ...Object.fromEntries(kept), ...NO_TRANSPORT };
     this.disableFilters();
   }
 
   /** The one we stand in, if the target lies in it, and otherwise the target's own. */
-  static around(target: string): Repository {
+  static around(target: string, env: Readonly<NodeJS.ProcessEnv>): Repository {
     const here = rootAbove(process.cwd());
     const root = here !== undefined && wayDown(here, resolve(target)) !== undefined ? here : rootAbove(resolve(target));
     if (root === undefined) throw new InputError('invalid', `${target} is not in a Git repository`);
-    return new Repository(root);
+    return new Repository(root, env);
+  }
+
+  submodule(root: string): Repository {
+    return new Repository(root, this.inherited);
   }
 
   /** What Git printed. Status 1 means "none" to each command that we use. */

@@ -1,8 +1,9 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { repositoryOfScan } from '../../config/repository.js';
 import { changedSkills } from '../../core/git/changed-skills.js';
 import { changesSince, listedChanges } from '../../core/git/changes.js';
-import { Repository, wayDown } from '../../core/git/repository.js';
+import { wayDown } from '../../core/git/repository.js';
 import { InputError } from '../../core/input-error.js';
 import { isAddress } from '../../core/remote/address.js';
 import type { Discovery } from '../../core/skill/discover.js';
@@ -24,7 +25,7 @@ export async function discoverChanged(
   if (changedFiles && changedSince !== undefined) {
     throw new InputError('invalid', 'give --changed-since or --changed-files, not both');
   }
-  const repository = Repository.around(paths[0] ?? '.');
+  const repository = repositoryOfScan(paths);
   const inside = (path: string) => wayDown(repository.root, path) !== undefined;
   const tracked = (path: string) => inside(resolve(path)) || (existsSync(path) && inside(realpathSync.native(path)));
   const stranger = targets.find((target) => target === '-' || isAddress(target) || !tracked(target));

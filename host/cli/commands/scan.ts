@@ -71,9 +71,9 @@ export class ScanCommand extends ReportingCommand {
 
   protected override async loadSettings(targets: readonly string[], overrides?: PartialSettings): Promise<Settings> {
     if (this.policyFrom === undefined) return super.loadSettings(targets, overrides);
-    const { Repository } = await import('../../../core/git/repository.js');
+    const { repositoryOfScan } = await import('../../../config/repository.js');
     const { CommittedSettings } = await import('../../../config/committed.js');
-    const repository = Repository.around(targets[0] ?? '.');
+    const repository = repositoryOfScan(targets);
     this.distrusted.push(repository.root);
     const committed = new CommittedSettings(repository, this.policyFrom);
     const { settings, notices } = await committed.load({ configFile: this.configFile, targets, overrides });
