@@ -32,7 +32,7 @@ export async function readBaseline(file: string): Promise<Baseline> {
   if (error) throw refusalAt(error.pos[0], `the baseline is not valid JSON: ${safeText(error.message, 100)}`);
   const content: unknown = document.toJS();
   if (isBaseline(content)) return { findings: content.findings, unread: content.unread };
-  const node = document.getIn(isBaseline.errors?.[0]?.instancePath.split('/').slice(1), true);
+  const node = document.getIn(isBaseline.errors?.[0]?.instancePath.split('/').slice(1) ?? [], true);
   throw refusalAt((isNode(node) && node.range?.[0]) || 0, describeFault(isBaseline.errors, 'the baseline'));
 }
 

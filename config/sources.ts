@@ -1,3 +1,4 @@
+import { SEVERITIES } from '../core/findings/finding.js';
 import { InputError } from '../core/input-error.js';
 import { describeFault } from '../core/schema/fault.js';
 import type { Environment } from './environment.js';
@@ -27,7 +28,7 @@ function mapValues<Value>(
 }
 
 /** A choice may be written in any letter case. */
-function canonical(value: unknown, setting: Setting<unknown> | undefined): unknown {
+function canonical(value: unknown, setting: Pick<Setting<unknown>, 'enum' | 'items'> | undefined): unknown {
   const choices = setting?.enum ?? setting?.items?.enum ?? [];
   const spelled = (word: unknown) =>
     choices.find((choice) => typeof word === 'string' && choice.toLowerCase() === word.toLowerCase()) ?? word;
@@ -36,7 +37,8 @@ function canonical(value: unknown, setting: Setting<unknown> | undefined): unkno
 
 function tidiedSection(section: unknown, name: string): unknown {
   if (name === 'suppressions' && Array.isArray(section)) return section.map(withDayAsText);
-  return isMapping(section) ? mapValues(section, (value, key) => canonical(value, SETTINGS[name]?.[key])) : section;
+  const settingAt = (key: string) => (name === 'severity_overrides' ? { enum: SEVERITIES } : SETTINGS[name]?.[key]);
+  return isMapping(section) ? mapValues(section, (value, key) => canonical(value, settingAt(key))) : section;
 }
 
 /** Checks what one source sets. A key with no value, such as a section whose lines are commented out, sets nothing. */

@@ -3,12 +3,12 @@ import { describe, expect, it } from 'vitest';
 import { diffResult } from '../../../core/reports/diff-result.js';
 import { jsonText } from '../../../core/reports/json-text.js';
 import { scanResult } from '../../../core/reports/scan-result.js';
-import { findingWith, HOSTILE_TEXT, RAW_CONTROL, scanWith } from '../../support/scans.js';
+import { findingWith, HOSTILE_TEXT, NO_CAPABILITIES, RAW_CONTROL, scanWith } from '../../support/scans.js';
 
 describe('scan result', () => {
   it('has the published fields and no others', () => {
     expect(Object.keys(scanResult(scanWith())).join(' ')).toBe(
-      'scan_id target status verdict risk_score overall_severity finding_count finding_count_by_severity findings ' +
+      'scan_id target status verdict risk_score overall_severity finding_count finding_count_by_severity findings suppressed ' +
         'skill_name skill_author duration_ms content_hash revisions capabilities coverage',
     );
   });
@@ -46,6 +46,8 @@ describe('diff result', () => {
       unchanged_findings: [],
       old_scan_id: 'scan-1',
       new_scan_id: 'scan-2',
+      new_capabilities: NO_CAPABILITIES,
+      removed_capabilities: NO_CAPABILITIES,
     });
   });
 });

@@ -37,7 +37,15 @@ describe('limits', () => {
     [{ maxFrontmatterSize: 5 }, 'SKILL.md', 'SVC_SCAN_MAX_FRONTMATTER_SIZE', ['SKILL.md', 'big', 'small']],
   ])('%j leaves a gap that names its setting', async (limits, file, setting, paths) => {
     const skill = await beside({ big: 'x'.repeat(100), small: 'a payload' }, limits);
-    expect(skill.unread).toEqual([{ file, cause: 'limit', reason: expect.stringContaining(setting), gap: true }]);
+    expect(skill.unread).toEqual([
+      {
+        file,
+        cause: 'limit',
+        reason: expect.stringContaining(setting),
+        gap: true,
+        sha256: expect.stringMatching(/^[0-9a-f]{64}$/),
+      },
+    ]);
     expect(pathsOf(skill)).toEqual(paths);
   });
 
