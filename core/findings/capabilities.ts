@@ -32,6 +32,14 @@ export function completeCapabilities(reported: Partial<Capabilities>): { capabil
   return { capabilities, notes };
 }
 
+/** What `capabilities` has and `known` lacks. */
+export function capabilitiesBeyond(capabilities: Capabilities, known: Capabilities): Capabilities {
+  return byKind((kind) => {
+    const familiar = new Set(known[kind]);
+    return capabilities[kind].filter((item) => !familiar.has(item));
+  });
+}
+
 export function mergeCapabilities(all: readonly Capabilities[]): Capabilities {
   return byKind((kind) => distinct(all.flatMap((capabilities) => capabilities[kind])));
 }

@@ -1,3 +1,4 @@
+import { capabilitiesBeyond } from '../findings/capabilities.js';
 import { diffFindings } from '../findings/diff.js';
 import type { Finding } from '../findings/finding.js';
 import type { Scan } from '../findings/scan.js';
@@ -19,6 +20,8 @@ export function diffResult(before: Scan, after: Scan) {
     new_findings: added.map(brief),
     removed_findings: removed.map(brief),
     unchanged_findings: unchanged.map(brief),
+    new_capabilities: capabilitiesBeyond(after.capabilities, before.capabilities),
+    removed_capabilities: capabilitiesBeyond(before.capabilities, after.capabilities),
     old_scan_id: before.scan_id,
     new_scan_id: after.scan_id,
   };

@@ -12,12 +12,7 @@ const LABELS = [
 
 const MOST_LISTED = 12;
 
-/** With `known`, only what goes beyond it. */
-export function writeCapabilities(page: Page, heading: string, capabilities: Capabilities, known?: Capabilities): void {
-  const fields = LABELS.map(([kind, label]) => {
-    const familiar = new Set(known?.[kind]);
-    const items = capabilities[kind].filter((item) => !familiar.has(item));
-    return [label, listed(items, MOST_LISTED)] as const;
-  });
+export function writeCapabilities(page: Page, heading: string, capabilities: Capabilities, most = MOST_LISTED): void {
+  const fields = LABELS.map(([kind, label]) => [label, listed(capabilities[kind], most)] as const);
   if (fields.some(([, items]) => items !== '')) page.heading(heading).fields('  ', fields);
 }

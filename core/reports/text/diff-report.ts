@@ -1,5 +1,6 @@
+import { capabilitiesBeyond } from '../../findings/capabilities.js';
 import { diffFindings } from '../../findings/diff.js';
-import type { Scan } from '../../findings/scan.js';
+import type { Capabilities, Scan } from '../../findings/scan.js';
 import { writeCapabilities } from './capabilities.js';
 import { type Basis, writeBasis, writeGaps } from './coverage.js';
 import { writeFindings, writeFindingTitles } from './findings.js';
@@ -15,22 +16,27 @@ function describeChange(before: Scan, after: Scan): string {
   return `${verdict}, risk ${risk}`;
 }
 
-function remarkOn(before: Scan, after: Scan, anyNew: boolean): string {
+function remarkOn(before: Scan, after: Scan, anyNew: boolean, gained: Capabilities): string {
   if (!before.coverage.complete) return 'The scan of the old version is incomplete, so a finding may only seem new.';
   if (after.coverage.complete && before.content_hash === after.content_hash) return 'The two versions are identical.';
-  return anyNew ? '' : 'No new findings.';
+  if (anyNew) return '';
+  const canDoMore = Object.values(gained).some(({ length }) => length > 0);
+  return canDoMore ? 'No new findings, but it can do more than before.' : 'No new findings.';
 }
 
 /** The new version's verdict, and what the update brought and took away. */
 export function diffReport(before: Scan, after: Scan, medium: Medium, basis: Basis): string {
   const { added, removed, unchanged } = diffFindings(before.findings, after.findings);
+  const gained = capabilitiesBeyond(after.capabilities, before.capabilities);
   const page = new Page(medium);
   writeVerdict(page, after);
   page.heading(`Since ${nameOfTarget(before)}: ${describeChange(before, after)}`);
-  const remark = remarkOn(before, after, added.length > 0);
+  const remark = remarkOn(before, after, added.length > 0, gained);
   if (remark) page.paragraph(['  '], remark);
   writeFindings(page, added, 'new finding');
-  writeCapabilities(page, 'What it can do now and could not before', after.capabilities, before.capabilities);
+  // In full, or a dozen harmless hosts would hide the one that matters.
+  writeCapabilities(page, 'What it can do now and could not before', gained, Infinity);
+  writeCapabilities(page, 'What it no longer does', capabilitiesBeyond(before.capabilities, after.capabilities));
   writeFindingTitles(page, unchanged, 'unchanged finding');
   writeFindingTitles(page, removed, 'removed finding');
   writeGaps(page, after.coverage);
