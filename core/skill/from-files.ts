@@ -54,7 +54,8 @@ export async function skillFromFiles(
   const text = entry?.type === 'text' ? decodeBytes(entry.bytes) : '';
   const flaw = entry && flawOf(entry, text);
   if (entry && flaw) {
-    if (members.length === 1) throw targetError('unparsable', target, `${entry.path === target ? 'it' : entry.path} ${flaw}`);
+    if (members.length === 1)
+      throw targetError('unparsable', target, `${entry.path === target ? 'it' : entry.path} ${flaw}`);
     reader.omissions.add(entry.path, 'unsupported', `the skill file ${flaw}`, entry.type !== 'text');
   } else if (entry && frontmatterSize(text) > limits.maxFrontmatterSize) {
     reader.omissions.add(entry.path, 'limit', pastLimit(limits, 'maxFrontmatterSize'));
@@ -75,6 +76,7 @@ export async function skillFromFiles(
     files,
     unread: reader.omissions.unread(),
     escapes: reader.omissions.escapes.sort((a, b) => comparePaths(a.file, b.file)),
+    ...(reader.links.length > 0 && { links: reader.links }),
     archives: [],
     contentHash: contentHashOf(members, files),
   };
@@ -97,7 +99,7 @@ function flawOf(entry: SkillFile, text: string): string | undefined {
   return /\S/.test(text) ? undefined : 'is blank';
 }
 
-function manifestOf(text: string): unknown {
+export function manifestOf(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {

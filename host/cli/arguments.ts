@@ -8,7 +8,9 @@ import { CrawlScanCommand, CrawlUrlCommand } from './commands/crawl-scan.js';
 import { DbBackupCommand, DbCopyCommand, DbInitCommand, DbPruneCommand } from './commands/db.js';
 import { DiffCommand } from './commands/diff.js';
 import { ExportCommand } from './commands/export.js';
+import { HookCommand } from './commands/hook.js';
 import { IngestFileCommand, IngestUrlCommand } from './commands/ingest.js';
+import { InstallCommand } from './commands/install.js';
 import { KeysCreateCommand, KeysListCommand, KeysRevokeCommand } from './commands/keys.js';
 import { PluginsCommand } from './commands/plugins.js';
 import { PluginsNewCommand } from './commands/plugins-new.js';
@@ -24,6 +26,8 @@ const COMMANDS = new Map(
   [
     ScanCommand,
     DiffCommand,
+    InstallCommand,
+    HookCommand,
     CrawlScanCommand,
     CrawlUrlCommand,
     CrawlSearchCommand,
@@ -100,6 +104,11 @@ const VALUE_NAMES: Readonly<Record<string, string>> = {
   '--registry': 'ID',
   '--registry-url': 'URL',
   '--limit': 'N',
+  '--to': 'DIR',
+  '--skill': 'NAME',
+  '--skills': 'DIR',
+  '--allow': 'NAME',
+  '--timeout': 'SECONDS',
 };
 const withValueName = (_: string, flag: string) => `${flag} ${VALUE_NAMES[flag] ?? ''}`.padEnd(17);
 

@@ -1,6 +1,6 @@
 import type { Header } from 'tar-stream';
 import { pastLimit } from '../limits.js';
-import { fileMember, type Member, specialMember, unreadMember } from '../member.js';
+import { fileMember, isExecutable, type Member, specialMember, unreadMember } from '../member.js';
 import type { Allowance } from './allowance.js';
 
 interface Held {
@@ -58,7 +58,7 @@ export async function listTar(
       for await (const chunk of entry) filled += (chunk as Buffer).copy(bytes, filled);
       if (listed !== undefined) continue;
       if (filled > 0) held.push({ path: header.name, size: filled, index: members.length });
-      members.push(fileMember(header.name, bytes.subarray(0, filled)));
+      members.push({ ...fileMember(header.name, bytes.subarray(0, filled)), executable: isExecutable(header.mode) });
       allowance.memory -= filled;
       if (allowance.memory < 0) dropLargest(held, members, allowance, room * (1 - SHARE_KEPT));
     }

@@ -1,6 +1,6 @@
 import { inflateRawSync } from 'node:zlib';
 import type { Entry } from 'yauzl';
-import { bufferOf, causeOf, type Member, unreadMember } from '../member.js';
+import { bufferOf, causeOf, isExecutable, type Member, unreadMember } from '../member.js';
 import { type Allowance, AllowanceSpent } from './allowance.js';
 
 const END_RECORD = Buffer.from('PK\x05\x06', 'latin1');
@@ -67,8 +67,9 @@ function membersOf(path: string, entry: Entry, packed: Buffer, allowance: Allowa
     allowance.spend(size);
     return method === STORED || packed.length === 0 ? packed : inflate(packed, size);
   };
-  const isLink = ((entry.externalFileAttributes >>> 16) & FILE_TYPE) === SYMLINK && size <= MAX_LINK_SIZE;
-  const file: Member = { kind: 'file', path, size, read };
+  const mode = entry.externalFileAttributes >>> 16;
+  const isLink = (mode & FILE_TYPE) === SYMLINK && size <= MAX_LINK_SIZE;
+  const file: Member = { kind: 'file', path, size, executable: isExecutable(mode), read };
   if (!isLink) return [file];
   const link: Member = { kind: 'link', path, destination: read().toString() };
   // Some extractors write a link as a file, so one that holds more than a path is also read as that file.

@@ -30,7 +30,7 @@ export class CrawlUrlCommand extends ScanCommand {
   });
 
   protected override run(): Promise<number> {
-    if (this.targets.every(isAddress)) return super.run();
+    if (this.targets.length > 0 && this.targets.every(isAddress)) return super.run();
     throw new InputError('invalid', 'an address starts with https:// or http://; "svc scan" takes paths');
   }
 }

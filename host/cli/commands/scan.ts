@@ -1,9 +1,11 @@
 import { Command, Option } from 'clipanion';
 import type { PartialSettings, Settings } from '../../../config/schema.js';
+import { InputError } from '../../../core/input-error.js';
 import { isAddress, parseAddress } from '../../../core/remote/address.js';
 import type { Discovery } from '../../../core/skill/discover.js';
 import type { Host } from '../../runtime/host.js';
 import { EXIT } from '../exit-status.js';
+import { onlineFlag } from '../online-flag.js';
 import { isFile } from '../skill-place.js';
 import { warn } from '../warn.js';
 import { ReportingCommand } from './reporting-command.js';
@@ -24,7 +26,7 @@ export class ScanCommand extends ReportingCommand {
     `,
     examples: [
       ['Check a skill before you install it', '$0 scan ./some-skill'],
-      ['Check all your installed skills, with no network', '$0 scan ~/.claude/skills --offline'],
+      ['Check all your installed skills, with no network', '$0 scan --installed'],
       ['Write a report for GitHub code scanning', '$0 scan . --format sarif --output svc.sarif'],
       ['Gate a pull request', '$0 scan . --changed-since origin/main --policy-from origin/main'],
       ['Read a skill from standard input', '$0 scan - --format json < SKILL.md'],
@@ -37,12 +39,17 @@ export class ScanCommand extends ReportingCommand {
   policyFrom = Option.String('--policy-from', {
     description: 'Take configuration, rules and baseline from this commit',
   });
-  targets = Option.Rest({ name: 'path', required: 1 });
+  installed = Option.Boolean('--installed', false, { description: "Scan every agent's installed skills, offline" });
+  online = onlineFlag('With --installed, use the layers that need the network');
+  targets = Option.Rest({ name: 'path' });
 
   /** With `--policy-from`, the top of the working tree, none of which is trusted. */
   private readonly distrusted: string[] = [];
 
   protected async run(): Promise<number> {
+    if (this.installed) return this.scanInstalled();
+    if (this.targets.length === 0)
+      throw new InputError('invalid', 'name a path or give --installed. See "svc scan --help".');
     const paths = this.changedFiles ? ['.'] : this.targets.filter((target) => !isAddress(target));
     const mayBeEmpty = this.changedFiles || this.changedSince !== undefined;
     const addresses = new Set(this.targets.filter(isAddress));
@@ -66,6 +73,25 @@ export class ScanCommand extends ReportingCommand {
         const found = addresses.size === 0 ? local : await this.withDownloads(local, addresses, host);
         return this.report({ ...found, count: found.sources.length, single, mayBeEmpty }, destination, settings, host);
       },
+    );
+  }
+
+  private async scanInstalled(): Promise<number> {
+    if (this.targets.length > 0 || this.changedFiles || (this.changedSince ?? this.policyFrom) !== undefined) {
+      throw new InputError('invalid', '--installed takes no path, --changed-since, --changed-files or --policy-from');
+    }
+    const { paths, errors: unlisted } = (await import('../installed.js')).findInstalled();
+    const destination = this.destination(paths);
+    this.offline ||= !this.online;
+    // Naming a place in the working directory distrusts its configuration. Naming all of it could take in the user's.
+    const settings = await this.scanSettings([...paths, '.claude']);
+    const found = await this.discover(paths, settings);
+    const errors = [...unlisted, ...found.errors];
+    for (const error of errors) warn(error);
+    const count = found.sources.length;
+    if (count === 0) return EXIT.unusable;
+    return this.withScanHost(settings, ['.'], { inProcess: count === 1, useServer: !this.noServer }, (host) =>
+      this.report({ ...found, errors, count, single: false }, destination, settings, host),
     );
   }
 
