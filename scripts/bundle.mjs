@@ -2,6 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync
 import { dirname } from 'node:path';
 import { codeCacheOf } from './code-cache.mjs';
 import { COMMAND, entryFiles } from './entries.mjs';
+import { licencesOf } from './licences.mjs';
 import { buildProgram } from './program.mjs';
 
 const PROGRAM = 'dist/program.js';
@@ -15,11 +16,12 @@ function replaceFile(file, content) {
   renameSync(draft, file);
 }
 
-const [program, entries] = await Promise.all([buildProgram(), entryFiles()]);
+const [{ program, inputs }, entries] = await Promise.all([buildProgram(), entryFiles()]);
 const launcher = readFileSync('scripts/launcher.cjs', 'utf8');
 const codeCache = codeCacheOf(program, launcher);
 
 const files = new Map([[PROGRAM, program], ['dist/launcher.cjs', launcher], ...entries]);
+files.set('dist/LICENSES.txt', licencesOf(inputs));
 if (codeCache) files.set(CODE_CACHE, codeCache);
 for (const [file, content] of files) replaceFile(file, content);
 

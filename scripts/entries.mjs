@@ -9,11 +9,12 @@ export const COMMAND = { specifier: 'svc', source: './host/cli/main.ts', file: b
 /** The package's exports. A worker may await at its top level; the others can also be required. */
 export const EXPORTS = Object.entries(exports)
   .filter(([, target]) => target['svc-source'])
-  .flatMap(([path, { 'svc-source': source, default: file }]) =>
+  .flatMap(([path, { 'svc-source': source, types, default: file }]) =>
     (path.includes('*') ? readdirSync(source.split('*')[0]) : ['']).map((part) => ({
       specifier: posix.join(name, path.replace('*', part)),
       source: source.replace('*', part),
       file: posix.normalize(file.replace('*', part)),
+      types,
       awaits: path.endsWith('worker'),
     })),
   )

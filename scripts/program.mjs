@@ -6,6 +6,7 @@ import { COMMAND, EXPORTS } from './entries.mjs';
 import { precompileValidators } from './precompile-validators.mjs';
 
 const { dependencies, optionalDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+/** Users do not install these, so all but ajv are dev dependencies. */
 const BUNDLED = [
   // A scan may load these, and opening and compiling their files takes longer than the scan.
   '@exodus/bytes',
@@ -79,7 +80,7 @@ const inAscii = (code) =>
 export async function buildProgram(keepNames = process.argv.includes('--names')) {
   const register = ({ specifier, source, awaits }) =>
     `entries.set('${specifier}', () => ${awaits ? 'import' : 'require'}('${source}'));`;
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
     stdin: { contents: [COMMAND, ...EXPORTS].map(register).join('\n'), resolveDir: '.' },
     bundle: true,
     format: 'esm',
@@ -105,9 +106,11 @@ export async function buildProgram(keepNames = process.argv.includes('--names'))
     minify: !keepNames,
     lineLimit: 200,
     write: false,
+    metafile: true,
     logLevel: 'warning',
   });
   const body = inAscii(outputFiles[0].text.replaceAll(`import("${OUTSIDE}:`, 'importModule("'));
   const program = `(function (entries, importModule, require, programUrl) {\n'use strict';\n${body}})\n`;
-  return `// ${createHash('sha256').update(program).digest('hex').slice(0, 29)}\n${program}`;
+  const digest = createHash('sha256').update(program).digest('hex').slice(0, 29);
+  return { program: `// ${digest}\n${program}`, inputs: Object.keys(metafile.inputs) };
 }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
 import knex, { type Knex } from 'knex';
+import { InputError } from '../input-error.js';
 import { type Database, inTransaction, LOCK_WAIT_MS, QUIET } from './database.js';
 import { countOf } from './rows.js';
 import { StoreUnavailable } from './store-unavailable.js';
@@ -35,6 +36,16 @@ function configure(connection: Sqlite.Database, done: (error?: unknown) => void)
   }
 }
 
+/** The driver loads its binary with the first connection, and would list every path that it tried. */
+function requireBinary(): void {
+  try {
+    new Sqlite(':memory:').close();
+  } catch (cause) {
+    const advice = 'Run "npm rebuild better-sqlite3" where svc is installed, with install scripts allowed';
+    throw new InputError('invalid', `SQLite's binary is missing, or was built for another Node. ${advice}`, { cause });
+  }
+}
+
 const statements = new WeakMap<Sqlite.Database, Map<string, Sqlite.Statement>>();
 
 function prepared(connection: Sqlite.Database, sql: string): Sqlite.Statement {
@@ -54,6 +65,7 @@ export class SqliteDatabase implements Database {
     readonly name: string,
     private readonly lockWaitMs = LOCK_WAIT_MS,
   ) {
+    requireBinary();
     this.db = knex({
       ...QUIET,
       client: 'better-sqlite3',

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { describeFault } from '../../core/schema/fault.js';
-import type { DetectionLayer, PluginContext, PluginOptions, Rule } from '../contracts/index.js';
+import type { DetectionLayer, LayerProvider, PluginContext, PluginOptions, Rule } from '../contracts/index.js';
 import { isDetectionLayer } from './contracts.validator.js';
 import { importPlugin } from './manifest.js';
 import { contextFor } from './plugin-cache.js';
@@ -19,6 +19,21 @@ export interface BuiltLayer {
   readonly rules: ReadonlyMap<string, Rule>;
   /** A digest of all that is known to change its findings. */
   readonly revision: string;
+}
+
+export async function buildLayer(provider: LayerProvider | undefined, context: PluginContext): Promise<BuiltLayer> {
+  const layer: unknown = await provider?.create(context);
+  if (!isDetectionLayer(layer)) {
+    throw new Error(`is malformed: ${describeFault(isDetectionLayer.errors, 'what create returns')}`);
+  }
+  if (typeof layer.scan !== 'function') throw new Error('is malformed: scan must be a function');
+  const rules = new Map(layer.rules.map((rule) => [rule.id, rule]));
+  const twice = layer.rules.find((rule) => rules.get(rule.id) !== rule);
+  if (twice) throw new Error(`is malformed: it declares the rule ${twice.id} twice`);
+  const revision = createHash('sha256')
+    .update(JSON.stringify([context.options, layer.rules, layer.revision]))
+    .digest('hex');
+  return { layer, rules, revision };
 }
 
 /** Builds each layer once for its thread. */
@@ -41,17 +56,6 @@ export class LayerFactory {
   private async build({ id, module, options }: LayerSpec): Promise<BuiltLayer> {
     const { name, layers } = await importPlugin(module);
     const provider = layers?.find((candidate) => candidate.id === id);
-    const layer: unknown = await provider?.create(contextFor(name, options, this.services));
-    if (!isDetectionLayer(layer)) {
-      throw new Error(`is malformed: ${describeFault(isDetectionLayer.errors, 'what create returns')}`);
-    }
-    if (typeof layer.scan !== 'function') throw new Error('is malformed: scan must be a function');
-    const rules = new Map(layer.rules.map((rule) => [rule.id, rule]));
-    const twice = layer.rules.find((rule) => rules.get(rule.id) !== rule);
-    if (twice) throw new Error(`is malformed: it declares the rule ${twice.id} twice`);
-    const revision = createHash('sha256')
-      .update(JSON.stringify([options, layer.rules, layer.revision]))
-      .digest('hex');
-    return { layer, rules, revision };
+    return buildLayer(provider, contextFor(name, options, this.services));
   }
 }

@@ -35,7 +35,7 @@ export interface LoadedPlugin {
   readonly options: PluginOptions;
 }
 
-function builtInName(use: string): string | undefined {
+export function builtInName(use: string): string | undefined {
   return BUILT_INS.find((name) => use === name || use === BUILT_IN_PREFIX + name);
 }
 

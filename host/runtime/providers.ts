@@ -5,16 +5,22 @@ import type { ProviderKind } from './manifest.js';
 import { contextFor } from './plugin-cache.js';
 import type { PluginRegistry } from './plugin-registry.js';
 
-type Kind = Exclude<ProviderKind, 'layers'>;
-type Provided<Of extends Kind> = Awaited<ReturnType<NonNullable<Plugin[Of]>[number]['create']>>;
+export type ProvidedKind = Exclude<ProviderKind, 'layers'>;
+export type Provided<Of extends ProvidedKind> = Awaited<ReturnType<NonNullable<Plugin[Of]>[number]['create']>>;
 
-const METHODS: { readonly [Of in Kind]: readonly (keyof Provided<Of>)[] } = {
+const METHODS: { readonly [Of in ProvidedKind]: readonly (keyof Provided<Of>)[] } = {
   importers: ['read'],
   exporters: ['export'],
   notifiers: ['destinations', 'deliveries', 'deliver'],
   schedulers: ['start', 'stop', 'next'],
   registries: ['search', 'list', 'details', 'download'],
 };
+
+export function checkedProvision<Of extends ProvidedKind>(kind: Of, provided: unknown): Provided<Of> {
+  const lacking = METHODS[kind].find((method) => typeof Object(provided)[method] !== 'function');
+  if (lacking) throw new Error(`what create returns has no ${String(lacking)} function`);
+  return provided as Provided<Of>;
+}
 
 /** A plugin failed its own step. The message names it. */
 export class PluginFailure extends Error {}
@@ -28,7 +34,7 @@ export class Providers {
     private readonly services: Omit<PluginContext, 'options'>,
   ) {}
 
-  ids(kind: Kind): string[] {
+  ids(kind: ProvidedKind): string[] {
     const provisions = this.registry.plugins().flatMap(({ provides }) => provides);
     return provisions
       .filter((provision) => provision.kind === kind && provision.replaced_by === null)
@@ -36,7 +42,7 @@ export class Providers {
   }
 
   /** Throws an `InputError` when no plugin provides the id. */
-  get<Of extends Kind>(kind: Of, id: string): Promise<Provided<Of>> {
+  get<Of extends ProvidedKind>(kind: Of, id: string): Promise<Provided<Of>> {
     const key = `${kind} ${id}`;
     const built = this.#built.get(key) ?? this.build(kind, id);
     this.#built.set(key, built);
@@ -44,7 +50,7 @@ export class Providers {
     return built as Promise<Provided<Of>>;
   }
 
-  private async build(kind: Kind, id: string): Promise<unknown> {
+  private async build(kind: ProvidedKind, id: string): Promise<unknown> {
     const plugin = this.registry.providerOf(kind, id);
     if (!plugin) {
       throw new InputError(
@@ -56,9 +62,7 @@ export class Providers {
     try {
       const provider = manifest[kind]?.find((candidate) => candidate.id === id);
       const provided: unknown = await provider?.create(contextFor(manifest.name, plugin.options, this.services));
-      const lacking = METHODS[kind].find((method) => typeof Object(provided)[method] !== 'function');
-      if (lacking) throw new Error(`what create returns has no ${lacking} function`);
-      return provided;
+      return checkedProvision(kind, provided);
     } catch (cause) {
       throw new PluginFailure(`Plugin ${manifest.name} could not provide ${id}: ${causeOf(cause)}`, { cause });
     }

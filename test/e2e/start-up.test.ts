@@ -10,7 +10,7 @@ import { tempFolder } from '../support/temp-folder.js';
 async function loadedFor(files) {
   const [coverage, home] = [tempFolder(), tempFolder({ node_modules: { link: join(ROOT, 'node_modules') } })];
   cpSync(join(ROOT, 'dist'), join(home, 'dist'), { recursive: true });
-  writeFileSync(join(home, 'dist/program.js'), await buildProgram(true));
+  writeFileSync(join(home, 'dist/program.js'), (await buildProgram(true)).program);
   const options = { cwd: tempFolder(files), env: { ...CLEAN_ENV, NODE_V8_COVERAGE: coverage } };
   const command = [join(home, 'dist/host/cli/main.js'), 'scan', '.', ...OFFLINE];
   expect(spawnSync(process.execPath, command, options).status).toBe(0);

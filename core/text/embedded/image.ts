@@ -26,7 +26,10 @@ function textOf({ kind, bytes }: ImagePart, budget: Budget): string[] {
   }
 }
 
-/** An image's metadata and what follows its end. Never its pixels, where any word turns up by chance. */
+/**
+ * An image's metadata and what follows its end. Never its pixels, where any word turns up by chance.
+ * @internal The public types do without Node's.
+ */
 export function* imageText(bytes: Buffer, budget: Budget): Generator<string> {
   for (const part of imageParts(bytes)) yield* textOf(part, budget);
 }

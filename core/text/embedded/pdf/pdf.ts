@@ -31,7 +31,10 @@ function stringsOf({ syntax }: PdfObject): string[] {
 
 const isWords = (text: string) => text.length >= MIN_STRING_LENGTH && !/[^\t\n\r -\uffff]/.test(text.slice(0, 16));
 
-/** The pages' text, then as hidden text the document's properties, annotations and attachments. */
+/**
+ * The pages' text, then as hidden text the document's properties, annotations and attachments.
+ * @internal The public types do without Node's.
+ */
 export function* pdfText(bytes: Buffer, budget: Budget): Generator<Piece> {
   if (bytes.includes('/Encrypt')) budget.exhausted = true;
   const objects = pdfObjects(bytes, budget);
