@@ -46,7 +46,9 @@ test.each([
   const [change] = await rescan();
   const [stored, fresh] = [await send('GET', `/scan/${change.scan_id}`), await scan(content, fields)];
   expect(stored.verdict).toBe('MALICIOUS');
-  expect([stored.findings, stored.revisions]).toEqual([fresh.findings, fresh.revisions]);
+  // A payload's hash needs the skill's text, which a rescan does not have.
+  const remakable = fresh.findings.map(({ payload_hash: _, ...finding }) => finding);
+  expect([stored.findings, stored.revisions]).toEqual([remakable, fresh.revisions]);
 });
 
 test('a withdrawn indicator goes, and the findings that need the skill stay', async () => {

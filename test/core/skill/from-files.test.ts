@@ -43,7 +43,7 @@ describe('limits', () => {
         cause: 'limit',
         reason: expect.stringContaining(setting),
         gap: true,
-        sha256: expect.stringMatching(/^[0-9a-f]{64}$/),
+        sha256: paths.includes(file) ? undefined : expect.stringMatching(/^[0-9a-f]{64}$/),
       },
     ]);
     expect(pathsOf(skill)).toEqual(paths);

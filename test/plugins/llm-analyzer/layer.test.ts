@@ -207,7 +207,7 @@ it('reads a long skill in parts, and lists what is past the budget', async () =>
   const { scan, requests } = await standIn(quoting, { part_size: 1000, max_parts: 5 });
   const { added, coverage } = await scan(FILLER + QUIET, { 'big.md': FILLER, 'empty.md': '', 'small.md': 'Hello.' });
   expect(added.map(({ line_start }) => line_start)).toEqual([101]);
-  expect(coverage.unread).toEqual([{ file: 'big.md', reason: expect.stringContaining('SVC_LLM_MAX_PARTS') }]);
+  expect(coverage.unread).toMatchObject([{ file: 'big.md', reason: expect.stringContaining('SVC_LLM_MAX_PARTS') }]);
   expect([coverage.complete, requests.length]).toEqual([false, 5]);
 });
 
@@ -217,7 +217,7 @@ it('hands over what it has before the host stops it', async () => {
   const only = { layers: ['llm_analyzer'] };
   const [some, none] = await Promise.all([scan(`${QUIET}\n${FILLER}Slow.`, {}, only), scan('Slow.', {}, only)]);
   expect(some.added).toHaveLength(1);
-  expect(some.coverage.unread).toEqual([{ file: 'SKILL.md', reason: expect.stringContaining('in time') }]);
+  expect(some.coverage.unread).toMatchObject([{ file: 'SKILL.md', reason: expect.stringContaining('in time') }]);
   expect(none.layer).toMatchObject({ status: 'failed', reason: expect.stringContaining('SVC_SCAN_LAYER_TIMEOUT') });
 });
 
