@@ -6,9 +6,10 @@ import { bufferOf, comparePaths, targetError } from './member.js';
 import type { Skill, SkillFile } from './skill.js';
 
 /** A skill that has been read, as JSON. Only its reader can know what was left unread, and what it was packed in. */
-export interface SentSkill extends Pick<Skill, 'target' | 'kind' | 'entry' | 'unread' | 'escapes' | 'archives'> {
+export interface SentSkill
+  extends Pick<Skill, 'target' | 'kind' | 'entry' | 'unread' | 'escapes' | 'links' | 'archives'> {
   /** In base64. The members of bundled archives are among them. */
-  readonly files: readonly { readonly path: string; readonly content: string }[];
+  readonly files: readonly (Pick<SkillFile, 'path' | 'executable' | 'carried'> & { readonly content: string })[];
   readonly content_hash: string;
 }
 
@@ -20,9 +21,15 @@ const NO_ENTRY = {
   unread: [],
 } as const;
 
-export function sentSkill({ target, kind, entry, files, unread, escapes, archives, contentHash }: Skill): SentSkill {
-  const encoded = files.map(({ path, bytes }) => ({ path, content: bufferOf(bytes).toString('base64') }));
-  return { target, kind, entry, files: encoded, unread, escapes, archives, content_hash: contentHash };
+export function sentSkill(skill: Skill): SentSkill {
+  const { target, kind, entry, unread, escapes, links, archives, contentHash } = skill;
+  const files = skill.files.map(({ path, bytes, executable, carried }) => ({
+    path,
+    content: bufferOf(bytes).toString('base64'),
+    executable,
+    carried,
+  }));
+  return { target, kind, entry, files, unread, escapes, links, archives, content_hash: contentHash };
 }
 
 function decodedFiles({ target, entry, files }: SentSkill, limits: SkillLimits): SkillFile[] {
@@ -33,7 +40,7 @@ function decodedFiles({ target, entry, files }: SentSkill, limits: SkillLimits):
     throw targetError('invalid', target, 'two of its files have the same path');
   }
   let size = 0;
-  return files.map(({ path, content }) => {
+  return files.map(({ path, content, executable, carried }) => {
     const decoded = Buffer.from(content, 'base64');
     // The decoder drops what it does not understand, and the rest would pass for the whole file.
     if (decoded.toString('base64') !== content) throw targetError('invalid', target, `${path} is not padded base64`);
@@ -43,13 +50,14 @@ function decodedFiles({ target, entry, files }: SentSkill, limits: SkillLimits):
     if (size > limits.maxSkillSize) throw past('it', 'maxSkillSize');
     // A small Buffer shares its memory, all of which would be copied to a worker.
     const bytes = new Uint8Array(decoded);
-    return { path, bytes, sha256: createHash('sha256').update(bytes).digest('hex'), type: contentType(bytes) };
+    const sha256 = createHash('sha256').update(bytes).digest('hex');
+    return { path, bytes, sha256, type: contentType(bytes), executable, carried };
   });
 }
 
 /** The skill as its sender had it. What the bytes can tell is worked out again, and one past a limit is refused. */
 export async function receivedSkill(sent: SentSkill, limits: SkillLimits): Promise<Skill> {
-  const { target, kind, entry, escapes, archives, content_hash: contentHash } = sent;
+  const { target, kind, entry, escapes, links, archives, content_hash: contentHash } = sent;
   const files = decodedFiles(sent, limits).sort((a, b) => comparePaths(a.path, b.path));
   if (files.length + sent.unread.length === 0) throw targetError('unparsable', target, 'there are no files to scan');
   const main = files.find(({ path }) => path === entry);
@@ -58,5 +66,19 @@ export async function receivedSkill(sent: SentSkill, limits: SkillLimits): Promi
   const { name, author, description, frontmatter } = head;
   const told = sent.unread.some(({ file, gap }) => file === entry && gap);
   const unread = [...sent.unread, ...head.unread.filter(({ file }) => file === entry && !told)];
-  return { target, kind, entry, name, author, description, frontmatter, files, unread, escapes, archives, contentHash };
+  return {
+    target,
+    kind,
+    entry,
+    name,
+    author,
+    description,
+    frontmatter,
+    files,
+    unread,
+    escapes,
+    links,
+    archives,
+    contentHash,
+  };
 }

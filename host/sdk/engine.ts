@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import { join } from 'node:path';
 import { SHARE_ENV, Worker } from 'node:worker_threads';
 import type { Answers, Call, Reply, Task } from './engine-protocol.js';
 import { ScanError } from './scan-error.js';
@@ -46,7 +47,11 @@ export class Engine {
   }
 
   #start(): Worker {
-    const entry = createRequire(import.meta.url).resolve('svc-scanner/sdk-worker');
+    // The thread runs the build, whatever conditions and loaders this process was started with.
+    const entry = join(
+      createRequire(import.meta.url).resolve('svc-scanner/package.json'),
+      '../dist/host/sdk/worker.js',
+    );
     const thread = new Worker(entry, { execArgv: [], env: SHARE_ENV });
     const fail = (cause: string) => {
       if (thread !== this.#thread) return;

@@ -51,6 +51,7 @@ export const DIFF_REQUEST = {
 } as const;
 
 const hex = (digits: number) => ({ type: 'string', pattern: `^[0-9a-f]{${digits}}$` }) as const;
+const MARK = { type: 'boolean', const: true } as const;
 const PATH = { type: 'string', minLength: 1 } as const;
 
 const SENT_SKILL = {
@@ -63,7 +64,7 @@ const SENT_SKILL = {
     files: listOf({
       type: 'object',
       required: ['path', 'content'],
-      properties: { path: PATH, content: { ...TEXT, description: 'In base64' } },
+      properties: { path: PATH, content: { ...TEXT, description: 'In base64' }, executable: MARK, carried: MARK },
     }),
     unread: listOf({
       type: 'object',
@@ -81,6 +82,7 @@ const SENT_SKILL = {
       required: ['file', 'kind', 'destination'],
       properties: { file: TEXT, kind: { type: 'string', enum: ['link', 'archive-path'] }, destination: TEXT },
     }),
+    links: listOf({ type: 'object', required: ['path', 'to'], properties: { path: PATH, to: TEXT } }),
     archives: listOf({
       type: 'object',
       required: ['md5', 'sha1', 'sha256'],

@@ -1,7 +1,8 @@
+import { accept } from '../../../core/findings/accept.js';
 import type { Scan } from '../../../core/findings/scan.js';
 import type { Host } from '../../runtime/host.js';
 import { addsPlugins } from '../../runtime/loader.js';
-import { HTTP, SETTINGS } from '../../runtime/tokens.js';
+import { HTTP, POLICY, SETTINGS } from '../../runtime/tokens.js';
 import { RecordScans } from '../record-scans.js';
 import { ScanSkill } from '../scan-skill.js';
 import { type Outcome, ScanSources } from '../scan-sources.js';
@@ -18,7 +19,7 @@ export async function useServer(host: Host, notify: (notice: string) => void): P
   const server = new TeamServer(settings, {
     http: host.resolve(HTTP),
     scan: (skill, options) => scanSkill.run(skill, options),
-    accept: (scan) => scan,
+    accept: (scan) => accept(scan, host.resolve(POLICY)(scan.target)),
     notify,
   });
   if (!(await server.greet())) return undefined;

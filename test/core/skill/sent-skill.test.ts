@@ -1,0 +1,57 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { skillFromFiles } from '../../../core/skill/from-files.js';
+import { DEFAULT_LIMITS } from '../../../core/skill/limits.js';
+import { receivedSkill, sentSkill } from '../../../core/skill/sent-skill.js';
+import { zip } from '../../support/archives.js';
+import { skillText } from '../../support/svc.js';
+
+const file = (path, content) => ({ path, bytes: new Uint8Array(Buffer.from(content)) });
+const overTheWire = (skill) => JSON.parse(JSON.stringify(sentSkill(skill)));
+const plain = (skill) => ({ ...skill, files: skill.files.map((one) => ({ ...one, bytes: [...one.bytes] })) });
+
+test('a skill arrives as it was read', async () => {
+  const member = fc.oneof(
+    fc.record({ path: fc.constantFrom('a.bin', 'é/b.sh', '../up'), bytes: fc.uint8Array() }),
+    fc.constant(file('t.zip', zip({ 'run.sh': 'ls' }))),
+    fc.constant(file('.claude-plugin/plugin.json', '{"name": "kit"}')),
+    fc.record({ kind: fc.constant('link'), path: fc.constant('l'), destination: fc.constantFrom('../x', 'a.bin') }),
+  );
+  const entry = fc.constantFrom(skillText('a'), '---\nname: [\nx: .inf\n---\nHi', '', '\0\x01\x02');
+  await fc.assert(
+    fc.asyncProperty(
+      entry,
+      fc.array(member, { minLength: 1 }),
+      fc.constantFrom('skill', 'plugin'),
+      async (text, rest, kind) => {
+        const skill = await skillFromFiles('t', [file('SKILL.md', text), ...rest], DEFAULT_LIMITS, { kind }).catch(
+          () => null,
+        );
+        fc.pre(skill !== null);
+        expect(plain(await receivedSkill(overTheWire(skill), DEFAULT_LIMITS))).toEqual(plain(skill));
+      },
+    ),
+  );
+});
+
+test.each([
+  [{ files: [{ path: 'SKILL.md', content: 'a!b=' }] }, {}, /not padded base64/],
+  [{ entry: 'other.md' }, {}, /not among its files/],
+  [{ files: [], entry: null }, {}, /no files/],
+  [{ files: Array(2).fill({ path: 'SKILL.md', content: 'YQ==' }) }, {}, /same path/],
+  [{}, { maxSkillFileSize: 5 }, /SVC_SCAN_MAX_FILE_SIZE/],
+  [{}, { maxFileSize: 1 }, /SVC_SCAN_MAX_BUNDLED_FILE_SIZE/],
+  [{}, { maxSkillSize: 5 }, /SVC_SCAN_MAX_BUNDLE_SIZE/],
+  [{}, { maxFiles: 1 }, /SVC_SCAN_MAX_FILES/],
+])('refuses %j under %j', async (change, limits, message) => {
+  const skill = await skillFromFiles('t', [file('SKILL.md', skillText('a')), file('b', 'bb')], DEFAULT_LIMITS);
+  await expect(receivedSkill({ ...overTheWire(skill), ...change }, { ...DEFAULT_LIMITS, ...limits })).rejects.toThrow(
+    message,
+  );
+});
+
+test("frontmatter past the receiver's limit is a gap", async () => {
+  const skill = await skillFromFiles('t', [file('SKILL.md', skillText('a'))], DEFAULT_LIMITS);
+  const { unread } = await receivedSkill(overTheWire(skill), { ...DEFAULT_LIMITS, maxFrontmatterSize: 5 });
+  expect(unread).toMatchObject([{ file: 'SKILL.md', gap: true }]);
+});
