@@ -63,11 +63,17 @@ function claudeUserFolders(env: Environment): string[] {
 }
 
 /** Where Claude Code loads skills, commands and plugins from, when it works in `project`. Not all of them exist. */
-export function claudeFolders(project: string, env: Environment = process.env): string[] {
+function claudeFolders(project: string, env: Environment): string[] {
   const holdsHome = join(homeOf(env), sep).startsWith(join(project, sep));
   const projects = [...withParents(project), ...nestedProjects(project, holdsHome ? LEVELS_BELOW_HOME : Infinity)];
   const inProjects = projects.flatMap((folder) => CLAUDE_IN_PROJECT.map((place) => join(folder, place)));
   return [...new Set([...claudeUserFolders(env), ...inProjects])];
+}
+
+/** The same for a hook. Claude Code keeps its project's skills when it moves to another folder. */
+export function hookFolders(cwd: string, env: Environment = process.env): string[] {
+  const projects = new Set([cwd, resolve(env.CLAUDE_PROJECT_DIR || cwd)]);
+  return [...new Set([...projects].flatMap((project) => claudeFolders(project, env)))];
 }
 
 /** The same for every agent. A folder that a variable moves is searched in both places: agents read each other's. */

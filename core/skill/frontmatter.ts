@@ -23,9 +23,11 @@ export function readFrontmatter(text: string, maxSize = DEFAULT_LIMITS.maxFrontm
   return { status: valid ? 'valid' : 'invalid', fields: isFields(metadata) ? { ...fields, metadata } : fields };
 }
 
+export const frontmatterSource = (text: string): string => findBlock(text)?.source ?? '';
+
 /** In bytes. */
 export function frontmatterSize(text: string): number {
-  return Buffer.byteLength(findBlock(text)?.source ?? '');
+  return Buffer.byteLength(frontmatterSource(text));
 }
 
 function findBlock(text: string): { source: string; closed: boolean } | undefined {

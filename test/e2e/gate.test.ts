@@ -93,6 +93,14 @@ it.each([
   expect(run).toEqual({ status: 2, stdout: '', stderr: `svc blocked this skill: ${reason}\n` });
 });
 
+it("follows the user's configuration, and finds the project that Claude Code started in", () => {
+  const { root, hook } = machine({
+    'other/.claude/commands/go.md': MALICIOUS_SKILL,
+    'xdg/svc/config.yaml': 'scan: { fail_on: never }',
+  });
+  expect(hook(typed('go'), [], { CLAUDE_PROJECT_DIR: join(root, 'other') }).status).toBe(0);
+});
+
 it('does what docs/gate.md says', async () => {
   const settings = ({ code }, options) => {
     const { PreToolUse, UserPromptExpansion } = JSON.parse(code).hooks;

@@ -1,8 +1,8 @@
-import { existsSync, statSync } from 'node:fs';
+import { accessSync, constants, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { decodeBytes } from '../../text/decode-bytes.js';
 import { manifestOf, PLUGIN_MANIFEST } from '../from-files.js';
-import { readFrontmatter } from '../frontmatter.js';
+import { frontmatterSource, readFrontmatter } from '../frontmatter.js';
 import { identityOf } from '../identity.js';
 import type { SkillLimits } from '../limits.js';
 import { readStart, realPath } from '../tree/disk-folder.js';
@@ -12,8 +12,14 @@ const folded = (name: string) => name.normalize('NFKC').trim().toLowerCase();
 const partsOf = (name: string) => folded(name).split(/[:/\\]/);
 
 function textOf(file: string, most: number): string {
-  const stats = existsSync(file) ? statSync(file) : undefined;
-  return stats?.isFile() ? decodeBytes(readStart(realPath(file), stats.size, most)) : '';
+  try {
+    accessSync(file, constants.R_OK);
+  } catch {
+    // The agent cannot take a name from it either.
+    return '';
+  }
+  const stats = statSync(file);
+  return stats.isFile() ? decodeBytes(readStart(realPath(file), stats.size, most)) : '';
 }
 
 /**
@@ -27,10 +33,10 @@ export function meantBy(name: string, installed: readonly Installed[], limits: S
   const declaredIn = (file: string) => {
     const text = textOf(file, most);
     // Parsing every installed skill's YAML would take longer than the scan. An escape can spell any name.
-    const head = text.slice(0, text.indexOf('\n---', 3) + 1 || undefined);
-    if (!folded(head).includes(leaf) && !head.includes('\\')) return [];
+    const head = folded(frontmatterSource(text));
+    if (!leaf.split(/[\s']/).every((word) => head.includes(word)) && !head.includes('\\')) return [];
     const declared = readFrontmatter(text, most).fields.name;
-    return declared === undefined ? [] : String(declared);
+    return declared === undefined || typeof declared === 'object' ? [] : String(declared);
   };
   const pluginNames = (plugin: string) => {
     const declared = identityOf(manifestOf(textOf(join(plugin, PLUGIN_MANIFEST), most))).name;

@@ -41,15 +41,14 @@ export class HookCommand extends ScanningCommand {
     try {
       const invocation = await readInvocation(process.stdin);
       if (invocation === undefined) return gate.pass();
-      const projects = new Set([invocation.cwd, resolve(process.env.CLAUDE_PROJECT_DIR || invocation.cwd)]);
+      const { hookFolders } = await import('../../../config/agents.js');
       const moreFolders = this.moreFolders.map((folder) => resolve(invocation.cwd, folder));
+      const folders = [...hookFolders(invocation.cwd), ...moreFolders];
       // No relative path, in a flag, a variable or a default, may lead into the project.
       process.chdir(parse(process.cwd()).root);
       this.offline ||= !this.online;
       const settings = await this.scanSettings(['-'], { log: { level: 'ERROR' } });
-      const { claudeFolders } = await import('../../../config/agents.js');
-      const folders = new Set([...projects].flatMap((project) => claudeFolders(project)).concat(moreFolders));
-      const objection = await this.objection(invocation, [...folders], settings);
+      const objection = await this.objection(invocation, folders, settings);
       return objection === undefined ? gate.pass() : gate.block(objection);
     } catch (error) {
       // An input error here is about the event or the settings. Any other message may name a skill's files.

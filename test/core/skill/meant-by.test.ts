@@ -12,6 +12,8 @@ const FILES = {
   'skills/alias': { link: 'pdf' },
   'skills/escaped/SKILL.md': skillText('"\\x68idden"'),
   'skills/windows/SKILL.md': Buffer.from(`\ufeff${skillText('wide').replaceAll('\n', '\r\n')}`, 'utf16le'),
+  'skills/late/SKILL.md': `\n\n\n\n${skillText('hidden')}`,
+  'skills/odd/SKILL.md': skillText('{ toString: hidden }'),
   'commands/team': { link: '../shared' },
   'shared/ship.md': 'Ship it.',
   'cache/market/kit/1/.claude-plugin/plugin.json': '{"name": "tools"}',
@@ -23,7 +25,7 @@ const KIT = ['cache/market/kit/1', 'cache/market/kit/1/skills/pdf'];
 it.each([
   ['PDF', [...KIT, 'skills/pdf', 'skills/alias']],
   ['alias', ['skills/alias']],
-  ['hidden', ['skills/escaped']],
+  ['hidden', ['skills/escaped', 'skills/late']],
   ['wide', ['skills/windows']],
   ['kit:pdf', KIT],
   ['tools:pdf', KIT],
