@@ -1,19 +1,21 @@
 import { existsSync, readFileSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { NO_BASELINE } from '../core/findings/baseline.js';
-import type { Baseline, BaselineFile, BaselineFinding } from '../core/findings/policy.js';
+import type { Baseline } from '../core/findings/policy.js';
 import { InputError } from '../core/input-error.js';
 import { jsonText } from '../core/reports/json-text.js';
 import { describeFault } from '../core/schema/fault.js';
 import { causeOf, comparePaths } from '../core/skill/member.js';
 import { decodeBytes } from '../core/text/decode-bytes.js';
 import { printable, safeText } from '../core/text/evidence.js';
+import { unifyLineEnds } from '../core/text/normalize.js';
 import { isBaseline } from './baseline.validator.js';
+import { BASELINE_SCHEMA } from './policy-schema.js';
 
 const refusal = (file: string, fault: string) => new InputError('invalid', `${printable(file)}: ${fault}`);
 
 function textOf(file: string): string {
   try {
-    return decodeBytes(readFileSync(file));
+    return unifyLineEnds(decodeBytes(readFileSync(file)));
   } catch (error) {
     throw refusal(file, `the baseline cannot be read: ${causeOf(error)}`);
   }
@@ -36,18 +38,24 @@ export async function readBaseline(file: string): Promise<Baseline> {
   throw refusalAt((isNode(node) && node.range?.[0]) || 0, describeFault(isBaseline.errors, 'the baseline'));
 }
 
-/** An entry's fields come in the order in which it is sorted. */
-function sorted<Entry extends BaselineFinding | BaselineFile>(entries: readonly Entry[]): Entry[] {
-  const keyOf = (entry: Entry) => Object.values(entry).join('\0');
-  return entries.toSorted((a, b) => comparePaths(keyOf(a), keyOf(b)));
+/** Fields and entries come in the schema's order, however an editor left them. */
+function sorted(baseline: Baseline, list: keyof Baseline): object[] {
+  const fields = BASELINE_SCHEMA.properties[list].items.required;
+  const keyOf = (entry: object) => Object.values(entry).join('\0');
+  return baseline[list]
+    .map((entry) => Object.fromEntries(fields.map((field) => [field, Reflect.get(entry, field)])))
+    .sort((a, b) => comparePaths(keyOf(a), keyOf(b)));
 }
 
 /** Whoever reads the file meanwhile, or after a crash, gets the old baseline or the new. */
-export function writeBaseline(file: string, { findings, unread }: Baseline): void {
+export function writeBaseline(file: string, baseline: Baseline): void {
   const destination = existsSync(file) ? realpathSync(file) : file;
   const draft = `${destination}.${process.pid}.tmp`;
   try {
-    const text = jsonText({ version: 1, findings: sorted(findings), unread: sorted(unread) }, 2);
+    const text = jsonText(
+      { version: 1, findings: sorted(baseline, 'findings'), unread: sorted(baseline, 'unread') },
+      2,
+    );
     writeFileSync(draft, `${text}\n`, { flag: 'wx', flush: true });
     renameSync(draft, destination);
   } catch (error) {

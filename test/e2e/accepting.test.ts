@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { appendFileSync, cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import { ownServer } from '../support/server.js';
 import { runSnippets } from '../support/snippets.js';
 import { DOWNLOAD_AND_RUN, scan, scanJson, skillText, svc } from '../support/svc.js';
 import { tempFolder } from '../support/temp-folder.js';
@@ -99,6 +100,15 @@ it('stores what is suppressed, and a rescan decides afresh all but the baseline'
   const rescan = (...args) => JSON.parse(svc(['rescan', '--format', 'json', ...args], options).stdout);
   expect(rescan('--config', 'c.yaml')).toEqual({ examined: 2, changed: [] });
   expect(rescan().changed).toMatchObject([{ target: 'a', previous_verdict: 'CLEAN', verdict: 'MALICIOUS' }]);
+});
+
+it('applies on a server, whose stored report keeps the reason', async () => {
+  const cwd = tempFolder({ 'c.yaml': 'suppressions: [{ rule: SVC-EXEC-001, reason: Ours }]' });
+  const server = await ownServer({ SVC_CONFIG: join(cwd, 'c.yaml') });
+  const { json } = await server.request('POST', '/scan', { body: { content: flagged() } });
+  const expected = { verdict: 'CLEAN', finding_count: 0, suppressed: [{ suppression: { reason: 'Ours' } }] };
+  expect(json).toMatchObject(expected);
+  expect((await server.request('GET', `/reports/${json.scan_id}`)).json).toMatchObject(expected);
 });
 
 const WITNESS = `export default {
