@@ -3,6 +3,7 @@ import { join } from 'node:path';
 
 const PACKAGE_FOLDER = /^.*node_modules\/(?:@[^/]+\/)?[^/]+/;
 const NOTICE_FILE = /^(?:licen[cs]e|copying|copyright|notice)/i;
+const LICENCE_SECTION = /^(?:#+ Licen[cs]e\b|Licen[cs]e\n-)[\s\S]*/im;
 
 function noticeOf(folder) {
   const { name, version, license, author, repository } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
@@ -10,11 +11,11 @@ function noticeOf(folder) {
     .filter((file) => NOTICE_FILE.test(file))
     .map((file) => readFileSync(join(folder, file), 'utf8').trim());
   // Some packages have their licence only as a section of the README.
-  const inReadme = () => /^#+ Licen[cs]e\b[\s\S]*/im.exec(readFileSync(join(folder, 'README.md'), 'utf8'))?.[0].trim();
+  const inReadme = () => LICENCE_SECTION.exec(readFileSync(join(folder, 'README.md'), 'utf8'))?.[0].trim();
   const text = texts.join('\n\n') || inReadme();
-  if (!text && !license) throw new Error(`${name} is bundled, and states no licence`);
+  if (!text) throw new Error(`${name} is bundled, and its package has no licence text`);
   const credit = [author?.name ?? author, repository?.url ?? repository].filter(Boolean).join(', ');
-  return `${name} ${version} (${license})\n${credit}\n\n${text ?? 'The package holds no licence text.'}\n`;
+  return `${name} ${version} (${license})\n${credit}\n\n${text}\n`;
 }
 
 /** The licence of each library that has a file among these. */

@@ -10,10 +10,10 @@ import { checkedOptions, importPlugin, preparedOptions } from './manifest.js';
 const CUSTOM_RULES = 'custom-rules';
 const BUILT_INS = [
   'rule-engine',
-  CUSTOM_RULES,
   'url-crawler',
   'threat-intel',
   'llm-analyzer',
+  CUSTOM_RULES,
   'notify-webhook',
   'import-json',
   'import-csv',

@@ -37,6 +37,10 @@ const nameOf = (field: Field) =>
     .join('')
     .slice(1);
 
+/** Reports print a severity in capitals, so people write it so. */
+const inAnyCase = (key: unknown, value: unknown) =>
+  (key === 'severity' || key === 'category') && typeof value === 'string' ? value.toLowerCase() : value;
+
 /** `places` has the file and line of each id so far. */
 function rulesIn(file: string, places: Map<string, string>): CustomRule[] {
   const lineCounter = new LineCounter();
@@ -52,7 +56,7 @@ function rulesIn(file: string, places: Map<string, string>): CustomRule[] {
   if (fault) throw refusal(placeAt(fault.pos[0]), `this is not valid YAML: ${fault.message}`);
   let written: unknown;
   try {
-    written = document.toJS() ?? {};
+    written = document.toJS({ reviver: inAnyCase }) ?? {};
   } catch (error) {
     // An alias has no anchor, or expands too far.
     const { message } = error as Error;

@@ -99,6 +99,10 @@ describe('a rule file', () => {
     expect(() => readRuleFiles([file])).toThrow(`${file}:${message}`);
   });
 
+  it('takes a severity in capitals', () => {
+    expect(readRuleFiles([saved(ruleFile().replace('high', 'HIGH'))])[0].rule.severity).toBe('high');
+  });
+
   it('must be a file within the limit', () => {
     expect(() => readRuleFiles([join(tempFolder(), 'r.yaml')])).toThrow('r.yaml: the rule file does not exist');
     expect(() => readRuleFiles([tempFolder()])).toThrow('it is not a file');
