@@ -25,7 +25,7 @@ export default defineConfig({
       ...(HAS_POSTGRES ? [project('postgres', ON_BOTH_DATABASES)] : []),
     ],
     exclude: ['test/fixtures/**'],
-    globalSetup: ['test/support/postgres-notice.ts', 'test/support/python-found.ts'],
+    globalSetup: ['test/support/postgres-notice.ts', 'test/support/python-found.ts', 'test/support/chromium-found.ts'],
     setupFiles: ['test/support/seed.ts'],
     // The default keeps a core free, which on two cores runs the files one after another.
     maxWorkers: '100%',
