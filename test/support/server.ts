@@ -20,13 +20,13 @@ async function send(url, method, { key, body, headers = {} }) {
 }
 
 /** Starts the built server on loopback: offline, with no rate limit and a new database, unless `env` says otherwise. */
-export async function startServer(env = {}, flags = []) {
+export async function startServer(env = {}, flags = [], main = MAIN) {
   const cwd = mkdtempSync(join(tmpdir(), 'svc-server-'));
   const given = env.SVC_DATABASE_URL ?? env.SVC_DB_PATH;
   const made = ON_POSTGRES && !given ? await createDatabase() : undefined;
   const database = given ?? made?.url ?? join(cwd, 'svc.db');
   const settings = { SVC_OFFLINE: '1', SVC_RATE_LIMIT_RPM: '0', ...databaseEnv(database), ...env };
-  const child = spawn(process.execPath, [MAIN, 'serve', '--port', '0', ...flags], {
+  const child = spawn(process.execPath, [main, 'serve', '--port', '0', ...flags], {
     cwd,
     env: { ...CLEAN_ENV, ...settings },
     stdio: ['ignore', 'ignore', 'pipe'],
@@ -66,8 +66,8 @@ export async function startServer(env = {}, flags = []) {
 }
 
 /** A server that lasts for one test. */
-export async function ownServer(env = {}, flags = []) {
-  const server = await startServer(env, flags);
+export async function ownServer(env = {}, flags = [], main = MAIN) {
+  const server = await startServer(env, flags, main);
   onTestFinished(() => server.stop());
   return server;
 }
