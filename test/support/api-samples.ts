@@ -89,6 +89,7 @@ export const SAMPLES = {
   },
   'POST /rescan': { permission: 'signature:manage', audited: 'scan.rescan' },
   'GET /campaigns': { permission: 'campaign:manage' },
+  'GET /campaigns/summaries': { permission: 'campaign:manage' },
   'GET /campaigns/{campaign_id}': { permission: 'campaign:manage' },
   'POST /campaigns': { permission: 'campaign:manage', body: newCampaign, status: 201, audited: 'campaign.create' },
   'PUT /campaigns/{campaign_id}': {

@@ -1,15 +1,32 @@
+import type { CampaignStatus } from '../../../core/intel/model.js';
 import type { LinkedCampaign } from '../../../core/store/campaigns.js';
+import type { Store } from '../../../core/store/store.js';
 import { STORE } from '../../runtime/tokens.js';
 import { notFound } from '../http-error.js';
 import { paged } from '../paging.js';
 import { type Route, route } from '../route.js';
-import { INTEGER, listOf, record, TEXT, TEXTS } from '../schemas/common.js';
+import { INTEGER, listOf, NAME, record, TEXT, TEXTS } from '../schemas/common.js';
 import { CAMPAIGN_FIELDS, only, WHOLE_PAGE } from '../schemas/intelligence.js';
 
 const LISTED = { id: TEXT, ...CAMPAIGN_FIELDS, name: TEXT, description: TEXT, signature_ids: TEXTS };
 const CAMPAIGN = record({ ...LISTED, signature_count: INTEGER });
 
 const counted = (campaign: LinkedCampaign) => ({ ...campaign, signature_count: campaign.signature_ids.length });
+
+const { iocs: _iocs, signature_ids: _ids, ...DESCRIBED } = LISTED;
+const BY_NAME = new Intl.Collator('en', { numeric: true });
+
+/** A campaign's lists can run to megabytes, so they are dropped as each is read. */
+async function described(store: Store, status: CampaignStatus | undefined, search = '') {
+  const mentions = (field: string) => field.toLowerCase().includes(search.trim().toLowerCase());
+  const found = [];
+  for await (const entry of store.exports.records({ kinds: ['campaign'] })) {
+    if (entry.kind !== 'campaign' || (status && status !== entry.campaign.status)) continue;
+    const { iocs, ...campaign } = entry.campaign;
+    if ([campaign.name, campaign.attributed_to].some(mentions)) found.push({ ...campaign, ioc_count: iocs.length });
+  }
+  return found.sort((a, b) => BY_NAME.compare(a.name, b.name));
+}
 
 export const CAMPAIGN_ROUTES: readonly Route[] = [
   route({
@@ -20,6 +37,32 @@ export const CAMPAIGN_ROUTES: readonly Route[] = [
     query: { type: 'object', properties: { status: { ...CAMPAIGN_FIELDS.status, default: 'active' }, ...WHOLE_PAGE } },
     response: listOf(record(LISTED)),
     handle: async (request) => paged(request, await request.resolve(STORE).campaigns.list(request.query)),
+  }),
+  route({
+    method: 'GET',
+    path: '/campaigns/summaries',
+    summary: 'List the campaigns of every status by name, with counts in place of their lists',
+    permission: 'campaign:manage',
+    query: {
+      type: 'object',
+      properties: {
+        status: CAMPAIGN_FIELDS.status,
+        search: { ...NAME, description: 'A part of the name or of an actor, in any letter case' },
+        ...WHOLE_PAGE,
+      },
+    },
+    response: listOf(record({ ...DESCRIBED, ioc_count: INTEGER, signature_count: INTEGER })),
+    async handle(request) {
+      const { status, search, limit, offset } = request.query;
+      const store = request.resolve(STORE);
+      const campaigns = await described(store, status, search);
+      const rows = [];
+      for (const campaign of campaigns.slice(offset, offset + limit)) {
+        const { total } = await store.signatures.list({ campaign_id: campaign.id, limit: 0, offset: 0 });
+        rows.push({ ...campaign, signature_count: total });
+      }
+      return paged(request, { total: campaigns.length, rows });
+    },
   }),
   route({
     method: 'GET',
