@@ -24,6 +24,12 @@ module.exports = {
       { path: '^host/', pathNot: '^host/(contracts|runtime)/' },
     ),
     forbid('services-import-no-door', { path: '^host/services/' }, { path: '^host/(cli|http|sdk|dashboard)/' }),
+    forbid('only-a-browser-runs-the-dashboard', { pathNot: '^host/dashboard/' }, { path: '^host/dashboard/' }),
+    forbid(
+      'dashboard-reaches-the-server-by-its-api',
+      { path: '^host/dashboard/' },
+      { path: OURS, pathNot: '^(core|host/dashboard)/', dependencyTypesNot: ['type-only'] },
+    ),
     forbid('host-imports-no-plugin', { path: '^host/' }, { path: '^plugins/' }),
     forbid(
       'plugins-import-only-the-public-entry',

@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { codeCacheOf } from './code-cache.mjs';
+import { buildDashboard } from './dashboard.mjs';
 import { COMMAND, entryFiles } from './entries.mjs';
 import { licencesOf } from './licences.mjs';
 import { buildProgram } from './program.mjs';
@@ -16,12 +17,12 @@ function replaceFile(file, content) {
   renameSync(draft, file);
 }
 
-const [{ program, inputs }, entries] = await Promise.all([buildProgram(), entryFiles()]);
+const [{ program, inputs }, entries, dashboard] = await Promise.all([buildProgram(), entryFiles(), buildDashboard()]);
 const launcher = readFileSync('scripts/launcher.cjs', 'utf8');
 const codeCache = codeCacheOf(program, launcher);
 
-const files = new Map([[PROGRAM, program], ['dist/launcher.cjs', launcher], ...entries]);
-files.set('dist/LICENSES.txt', licencesOf(inputs));
+const files = new Map([[PROGRAM, program], ['dist/launcher.cjs', launcher], ...entries, ...dashboard.files]);
+files.set('dist/LICENSES.txt', licencesOf([...inputs, ...dashboard.inputs]));
 if (codeCache) files.set(CODE_CACHE, codeCache);
 for (const [file, content] of files) replaceFile(file, content);
 

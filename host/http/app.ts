@@ -7,6 +7,7 @@ import { Metrics } from '../services/metrics.js';
 import { Gate } from './gate.js';
 import { HttpError } from './http-error.js';
 import { cors } from './middleware/cors.js';
+import { dashboard } from './middleware/dashboard.js';
 import { envelope } from './middleware/envelope.js';
 import { exportRefusals } from './middleware/export-refusals.js';
 import { rateLimit } from './middleware/rate-limit.js';
@@ -51,6 +52,7 @@ export function createApp(host: Host, routes: readonly Route[]) {
   return app
     .use(exportRefusals(host))
     .use(envelope(logger, host.resolve(Metrics), keys))
+    .use(dashboard())
     .use(cors(cors_origin))
     .use(rateLimit(rate_limit_rpm))
     .use(router.routes())

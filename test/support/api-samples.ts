@@ -137,6 +137,8 @@ export const SAMPLES = {
   'GET /export/taxii/collections/{collection_id}/objects/{object_id}': { permission: 'campaign:manage' },
   'GET /export/taxii/collections/{collection_id}/objects/{object_id}/versions': { permission: 'campaign:manage' },
 
+  'GET /auth': { permission: 'public' },
+  'GET /me': { permission: 'scan:read' },
   'GET /health': { permission: 'public' },
   'GET /ready': { permission: 'public' },
   'GET /config': { permission: 'config:manage' },

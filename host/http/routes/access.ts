@@ -1,10 +1,12 @@
 import { ROLES } from '../../../core/access/api-key.js';
+import { PERMISSIONS, permits } from '../../../core/access/permissions.js';
 import { STORE } from '../../runtime/tokens.js';
+import { Authenticate } from '../../services/authenticate.js';
 import { IssueKey } from '../../services/issue-key.js';
 import { notFound } from '../http-error.js';
 import { paged } from '../paging.js';
 import { type Route, route } from '../route.js';
-import { listOf, NAME, PAGE, record, TEXT, TEXT_OR_NULL } from '../schemas/common.js';
+import { BOOLEAN, listOf, NAME, PAGE, record, TEXT, TEXT_OR_NULL } from '../schemas/common.js';
 
 const ROLE = { type: 'string', enum: ROLES } as const;
 const KEY = record({
@@ -18,6 +20,26 @@ const KEY = record({
 });
 
 export const ACCESS_ROUTES: readonly Route[] = [
+  route({
+    method: 'GET',
+    path: '/auth',
+    summary: 'Whether this server asks for a key',
+    permission: 'public',
+    response: record({ keys_required: BOOLEAN }),
+    handle: async ({ resolve }) => ({ keys_required: !(await resolve(Authenticate).isOpen()) }),
+  }),
+  route({
+    method: 'GET',
+    path: '/me',
+    summary: "The caller's role and permissions",
+    permission: 'scan:read',
+    response: record({ key_id: TEXT_OR_NULL, role: ROLE, permissions: listOf({ type: 'string', enum: PERMISSIONS }) }),
+    handle: ({ caller: { id, role } }) => ({
+      key_id: id,
+      role,
+      permissions: PERMISSIONS.filter((permission) => permits(role, permission)),
+    }),
+  }),
   route({
     method: 'POST',
     path: '/keys',

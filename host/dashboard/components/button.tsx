@@ -1,0 +1,16 @@
+import type { ComponentChildren } from 'preact';
+
+interface ButtonProps {
+  readonly kind?: 'primary' | 'danger';
+  readonly type?: 'submit';
+  /** Unlike a disabled button, a busy one keeps the focus. */
+  readonly busy?: boolean;
+  readonly disabled?: boolean;
+  readonly 'aria-label'?: string;
+  readonly onClick?: () => void;
+  readonly children: ComponentChildren;
+}
+
+export function Button({ kind, type, busy, ...rest }: ButtonProps) {
+  return <button type={type ?? 'button'} class={`button ${kind ?? ''}`} aria-disabled={busy || undefined} {...rest} />;
+}

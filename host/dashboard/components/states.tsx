@@ -1,0 +1,60 @@
+import type { ComponentChildren } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import { ApiError } from '../api/client.js';
+import type { Loading } from '../api/use-data.js';
+import { Button } from './button.js';
+import { Untrusted } from './untrusted.js';
+
+export function Waiting({ children = 'Loading…' }: { children?: string }) {
+  return (
+    <p class="waiting" role="status">
+      {children}
+    </p>
+  );
+}
+
+export function Empty({ children }: { children: ComponentChildren }) {
+  return <p class="empty">{children}</p>;
+}
+
+function useSecondsLeft(error?: Error): number {
+  const [left, setLeft] = useState(0);
+  useEffect(() => {
+    const wait = error instanceof ApiError ? error.wait : 0;
+    setLeft(wait);
+    if (wait === 0) return undefined;
+    const until = Date.now() + wait * 1000;
+    const timer = setInterval(() => setLeft(Math.max(0, Math.round((until - Date.now()) / 1000))), 1000);
+    return () => clearInterval(timer);
+  }, [error]);
+  return left;
+}
+
+/** Shows nothing without an error. */
+export function Failure({ error, retry }: { error?: Error; retry?: () => void }) {
+  const left = useSecondsLeft(error);
+  if (!error) return null;
+  return (
+    <div class="failure">
+      <p role="alert">
+        <Untrusted text={error.message} />
+      </p>
+      {left > 0 && <p role="timer">Try again in {left} s.</p>}
+      {left === 0 && retry && <Button onClick={retry}>Try again</Button>}
+    </div>
+  );
+}
+
+interface LoadedProps<Data> {
+  readonly from: Loading<Data>;
+  /** Shown in place of an empty list. */
+  readonly empty?: ComponentChildren;
+  children(data: Data, total: number): ComponentChildren;
+}
+
+export function Loaded<Data>({ from: { answer, error, reload }, empty, children }: LoadedProps<Data>) {
+  if (error) return <Failure error={error} retry={reload} />;
+  if (!answer) return <Waiting />;
+  if (empty && Array.isArray(answer.data) && answer.data.length === 0) return <Empty>{empty}</Empty>;
+  return <>{children(answer.data, answer.total)}</>;
+}

@@ -1,0 +1,7 @@
+import './styles/base.css';
+import './styles/components.css';
+import { render } from 'preact';
+import { App } from './shell/app.js';
+
+const root = document.getElementById('dashboard');
+if (root) render(<App />, root);
