@@ -8,7 +8,7 @@ import { type Repository, wayDown } from '../core/git/repository.js';
 import { InputError } from '../core/input-error.js';
 import { type LoadedSettings, loadSettings, type SettingsRequest } from './load.js';
 import { type PluginEntry, SECTIONS, type Settings } from './schema.js';
-import { configurationIn, isCode, PROJECT_PLACES } from './search.js';
+import { configurationIn, isCode, NAME_IT, PROJECT_PLACES } from './search.js';
 
 const fromTop = (path: string): string[] => (dirname(path) === path ? [path] : [...fromTop(dirname(path)), path]);
 
@@ -50,7 +50,9 @@ export class CommittedSettings {
       db: { ...db, path: this.database(db) },
       plugins: plugins.map((entry) => this.plugin(entry)),
     };
-    return { ...loaded, settings, notices: [...this.notices, ...loaded.notices] };
+    // Naming a file of the working tree would not help, as it does without a commit.
+    const notices = loaded.notices.map((notice) => notice.replace(NAME_IT, `It counts once it is in ${this.ref}.`));
+    return { ...loaded, settings, notices: [...this.notices, ...notices] };
   }
 
   /** In the commit's version of the working directory, then at its top. */
@@ -60,7 +62,7 @@ export class CommittedSettings {
       const file = configurationIn(join(this.copy.folder, folder));
       if (file === undefined) continue;
       if (!isCode(file)) return file;
-      this.notices.push(`Ignored ${this.wayTo(file)} because it is code. If you trust it, name it with --config.`);
+      this.notices.push(`Ignored ${this.wayTo(file)} because it is code. ${NAME_IT}`);
     }
     return undefined;
   }

@@ -58,6 +58,8 @@ function holds(outer: readonly string[], inner: readonly string[]): boolean {
   return outer.some((folder) => inner.some((path) => leadsDown(relative(folder, path))));
 }
 
+export const NAME_IT = 'If you trust it, name it with --config.';
+
 export interface Search {
   readonly file: string | null;
   /** At most one line for each folder whose configuration was passed over. */
@@ -87,7 +89,7 @@ export function searchConfiguration(targets: readonly string[], cwd: string, env
     if (file === undefined) continue;
     const reason = objection(file, folder);
     if (reason === null) return { file, notices };
-    notices.push(`Ignored ${printable(file)} because ${reason}. If you trust it, name it with --config.`);
+    notices.push(`Ignored ${printable(file)} because ${reason}. ${NAME_IT}`);
   }
   return { file: null, notices };
 }

@@ -43,9 +43,9 @@ export function sarifPrinter(rules: readonly Rule[]): ScanPrinter {
   };
 }
 
-export async function markdownPrinter(): Promise<ScanPrinter> {
+export async function markdownPrinter(notices: readonly string[]): Promise<ScanPrinter> {
   const { MarkdownReport } = await import('../../core/reports/markdown/markdown-report.js');
-  const report = new MarkdownReport();
+  const report = new MarkdownReport(notices);
   return {
     add({ scan }) {
       report.add(scan);

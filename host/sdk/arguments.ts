@@ -1,4 +1,5 @@
 import { InputError } from '../../core/input-error.js';
+import { printable } from '../../core/text/evidence.js';
 import { ScanError } from './scan-error.js';
 import type { LayerOptions } from './types.js';
 
@@ -16,7 +17,18 @@ export function checkedSeconds(name: string, value: number, least = 0.001): numb
   throw new ScanError('invalid', `${name} must be from ${least} to ${MAX_SECONDS} seconds`);
 }
 
-export function checkedLayers({ useLlm, useUrls, layers }: LayerOptions): LayerOptions {
+/** A misspelt option, such as the Python SDK's `use_urls`, would otherwise be passed over. */
+export function refuseUnknown(options: object, known: readonly string[]): void {
+  const unknown = Object.keys(options).find((name) => !known.includes(name));
+  if (unknown === undefined) return;
+  throw new ScanError('invalid', `${printable(unknown)} is no option; the options are ${known.join(', ')}`);
+}
+
+export const SCAN_OPTIONS = ['useLlm', 'useUrls', 'layers', 'fileName', 'configFile', 'timeout'];
+
+export function checkedLayers(options: LayerOptions): LayerOptions {
+  refuseUnknown(options, SCAN_OPTIONS);
+  const { useLlm, useUrls, layers } = options;
   for (const [name, value] of Object.entries({ useLlm, useUrls })) {
     if (value !== undefined && typeof value !== 'boolean') throw new ScanError('invalid', `${name} must be a boolean`);
   }

@@ -9,7 +9,7 @@ import type { Outcome } from '../services/scan-sources.js';
 import { isScanResult } from '../services/team-server/answers.validator.js';
 import { ServerConnection } from '../services/team-server/connection.js';
 import { inBatches, postSkills, scanOnServer } from '../services/team-server/send-skills.js';
-import { asScanError, checkedLayers, checkedSeconds, checkedText } from './arguments.js';
+import { asScanError, checkedLayers, checkedSeconds, checkedText, refuseUnknown } from './arguments.js';
 import type { BatchSkill, ClientOptions, Report, ReportFilter, ReportSummary, RequestOptions } from './client-types.js';
 import { treeResult } from './tree-result.js';
 import type { DiffResult, LayerOptions, Scanner, TextOptions, TreeResult } from './types.js';
@@ -41,7 +41,8 @@ export class Client implements Scanner {
   readonly #server: ServerConnection;
   readonly #timeout: number;
 
-  constructor({ url, key = '', timeout = 300, maxWait = 90 }: ClientOptions) {
+  constructor({ url, key = '', timeout = 300, maxWait = 90, ...others }: ClientOptions) {
+    refuseUnknown(others, ['url', 'key', 'timeout', 'maxWait']);
     const http = createHttpClient({ http: '', https: '', bypass: [], ...proxyFromEnvironment().proxy });
     this.#timeout = checkedSeconds('timeout', timeout);
     try {
@@ -106,6 +107,7 @@ export class Client implements Scanner {
 
   /** Stored scans, newest first. */
   async reports(filter: ReportFilter = {}, options: RequestOptions = {}): Promise<ReportSummary[]> {
+    refuseUnknown(filter, ['verdict', 'minRiskScore', 'contentHash', 'keyId', 'labels', 'limit', 'offset']);
     const { verdict, minRiskScore, contentHash, keyId, labels = {}, limit, offset } = filter;
     const given = { verdict, min_risk_score: minRiskScore, content_hash: contentHash, key_id: keyId, limit, offset };
     const query = new URLSearchParams();

@@ -2,6 +2,7 @@ import { whyUnexamined } from '../../core/findings/scan.js';
 import { reaches, VERDICTS, type Verdict } from '../../core/findings/verdict.js';
 import type { ScanResult } from '../../core/reports/scan-result.js';
 import { printable } from '../../core/text/evidence.js';
+import { refuseUnknown, SCAN_OPTIONS } from './arguments.js';
 import { scan, scanFile } from './scan.js';
 import { ScanError } from './scan-error.js';
 import type { FileOptions, Scanner, ScanOptions } from './types.js';
@@ -42,6 +43,7 @@ export class Guard {
     scanner = { scan, scanFile },
     ...options
   }: GuardOptions = {}) {
+    refuseUnknown(options, ['blockOn', 'allowIncomplete', 'scanner', ...SCAN_OPTIONS]);
     // A misspelt level would otherwise block nothing.
     const levels = VERDICTS.filter((verdict) => verdict !== 'CLEAN');
     const level = levels.find((verdict) => verdict === String(blockOn).toUpperCase());

@@ -159,3 +159,10 @@ test('the manual', async () => {
   }
   await runSnippets('docs/team-server.md', { env: { SVC_SERVER_URL: server.url }, tests: { onServer } });
 });
+
+test('says in a Markdown report that the server was not reached', async () => {
+  const { url, signal } = await ownServer();
+  await signal('SIGTERM');
+  const options = { cwd: tempFolder({ 'SKILL.md': skillText('a') }), env: { SVC_SERVER_URL: url } };
+  expect(svc(['scan', '.', ...OFFLINE, '--format=markdown'], options).stdout).toContain('Scanning locally');
+});

@@ -39,6 +39,9 @@ export class MarkdownReport {
   private readonly verdicts: Verdict[] = [];
   private sections = 0;
 
+  /** `notices` may still grow while the run goes on. */
+  constructor(private readonly notices: readonly string[] = []) {}
+
   add(scan: Scan): void {
     const section = scanSection(scan);
     this.verdicts.push(scan.verdict);
@@ -53,7 +56,8 @@ export class MarkdownReport {
   }
 
   toString(): string {
-    const top = `## svc: ${this.totals()}\n\n${titledList('Not scanned', this.failures, inert)}${this.table()}`;
+    const warnings = titledList('Note', this.notices, inert) + titledList('Not scanned', this.failures, inert);
+    const top = `## svc: ${this.totals()}\n\n${warnings}${this.table()}`;
     const sections = fitting(
       this.entries.flatMap(({ section }) => section || []),
       MOST_BYTES - Buffer.byteLength(top),

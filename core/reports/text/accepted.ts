@@ -20,7 +20,7 @@ export function writeSuppressed(page: Page, { suppressed = [] }: Scan): void {
 }
 
 export function writeHowToAccept(page: Page, id = 'ID'): void {
-  page.heading('To accept a false alarm that you have checked, run svc scan again with its id:');
+  page.heading('To accept a false alarm that you have checked, repeat this scan and add:');
   page.line(`  --write-baseline svc-baseline.json --accept ${id} --reason "WHY"`);
 }
 

@@ -40,7 +40,8 @@ export function diffReport(before: Scan, after: Scan, medium: Medium, basis: Bas
   writeFindingTitles(page, unchanged, 'unchanged finding');
   writeFindingTitles(page, removed, 'removed finding');
   writeGaps(page, after.coverage);
-  const read = describeReading(before.coverage.files + after.coverage.files, before.duration_ms + after.duration_ms);
+  const both = describeReading(before.coverage.files + after.coverage.files, before.duration_ms + after.duration_ms);
+  const read = `${both}, in the two versions`;
   writeBasis(page, read, after.coverage.layers, basis);
   return page.toString();
 }

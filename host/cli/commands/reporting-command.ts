@@ -136,7 +136,7 @@ export abstract class ReportingCommand extends ScanningCommand {
         return printers.sarifPrinter(await host.resolve(PluginRegistry).rules());
       }
       case 'markdown':
-        return printers.markdownPrinter();
+        return printers.markdownPrinter(this.serverNotices);
       case 'text': {
         const frame = { medium: output.medium, basis: await this.basis(host), strayFiles: batch.strayFiles };
         return alone ? printers.reportPrinter(frame) : printers.summaryPrinter(frame, flagFrom(failOn));

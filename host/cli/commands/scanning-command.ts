@@ -34,6 +34,8 @@ export abstract class ScanningCommand extends SvcCommand {
   offline = Option.Boolean('--offline', false, { description: 'Skip every layer that uses the network' });
 
   private server: TeamServer | undefined;
+  /** What was said on stderr about the team's server, for a report that is read far from there. */
+  protected readonly serverNotices: string[] = [];
 
   protected scanSettings(targets: readonly string[], flags?: PartialSettings): Promise<Settings> {
     const failOn = this.failOn === undefined ? undefined : choice('--fail-on', this.failOn, FAIL_ON);
@@ -66,7 +68,10 @@ export abstract class ScanningCommand extends SvcCommand {
     if (notice) warn(notice);
     const delivering = async (host: Host) => {
       if (useServer && settings.server.url) {
-        this.server = await (await import('../../services/team-server/use-server.js')).useServer(host, warn);
+        this.server = await (await import('../../services/team-server/use-server.js')).useServer(host, (notice) => {
+          warn(notice);
+          this.serverNotices.push(notice);
+        });
       }
       if (process.stderr.isTTY && !this.server && this.fetchesLinks(settings)) warn(LINKS_NOTICE);
       return thenDeliver(host, () => work(host));

@@ -194,3 +194,9 @@ test("the manual's programs compile in a strict project with no other types, and
   expect(snippetsOf('docs/sdk.md').flatMap((snippet) => snippet.test ?? [])).toEqual(Object.keys(tests));
   await runSnippets('docs/sdk.md', { cwd, tests });
 });
+
+test('refuses an option that it does not know', async () => {
+  await expect(scan('Hello.', { use_urls: false })).rejects.toThrow('use_urls is no option');
+  expect(() => new Guard({ block_on: 'CAUTION' })).toThrow('block_on is no option');
+  expect(() => new Client({ url: 'http://127.0.0.1', apiKey: 'a' })).toThrow('apiKey is no option');
+});

@@ -33,6 +33,10 @@ class Command(Case):
         self.assertEqual(suppressed.rule_id, found.rule_id)
         self.assertEqual(suppressed.suppression, svc.Acceptance("configuration", "Known", None))
 
+    def test_the_commands_own_server_setting_is_not_used(self):
+        with patch.dict(os.environ, SVC_SERVER_URL="not an address"):
+            self.assertEqual(svc.scan_sync(HONEST, **OFFLINE).verdict, "CLEAN")
+
     def test_missing(self):
         with patch.dict(os.environ, PATH=str(folder())), self.assertRaisesRegex(svc.CommandNotFoundError, "PATH"):
             svc.scan_sync(HONEST)
