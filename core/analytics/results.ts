@@ -1,5 +1,6 @@
 import type { Anomaly } from './anomalies.js';
 import type { Period } from './calendar.js';
+import type { Heatmap } from './heatmap.js';
 import type { Overview } from './overview.js';
 import type { Comparison, Point } from './series.js';
 
@@ -25,4 +26,10 @@ export interface LayerCounts {
 export interface AnalyticsSummary extends Overview, Trends, TopRules, LayerCounts {
   readonly days: number | null;
   readonly period: Period;
+}
+
+export interface ServedSummary extends AnalyticsSummary {
+  /** The title is null for a rule that no loaded plugin has. */
+  readonly top_rules: { readonly rule_id: string; readonly title: string | null; readonly count: number }[];
+  readonly heatmap: Heatmap;
 }

@@ -103,6 +103,7 @@ export const SAMPLES = {
   'GET /analytics/trends': { permission: 'scan:read', query: '?days=7&period=hourly&window=3' },
   'GET /analytics/heatmap': { permission: 'scan:read' },
   'GET /analytics/rules': { permission: 'scan:read', query: '?limit=2' },
+  'GET /analytics/summary': { permission: 'scan:read' },
   'GET /analytics/layers': { permission: 'scan:read' },
 
   'POST /keys': {
