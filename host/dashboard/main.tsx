@@ -1,5 +1,8 @@
 import './styles/base.css';
 import './styles/components.css';
+import './styles/report.css';
+import './styles/overview.css';
+import './styles/records.css';
 import { render } from 'preact';
 import { App } from './shell/app.js';
 

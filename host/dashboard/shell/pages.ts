@@ -1,5 +1,12 @@
 import type { ComponentType } from 'preact';
 import type { Permission } from '../../../core/access/permissions.js';
+import { Audit } from '../pages/audit.js';
+import { Intelligence } from '../pages/intelligence/intelligence.js';
+import { Keys } from '../pages/keys/keys.js';
+import { Overview } from '../pages/overview/overview.js';
+import { Reports } from '../pages/reports/reports.js';
+import { Scan } from '../pages/scan/scan.js';
+import { Schedules } from '../pages/schedules/schedules.js';
 import type { Address } from './address.js';
 
 export interface PageEntry {
@@ -12,4 +19,12 @@ export interface PageEntry {
 }
 
 /** In the order of the navigation. The first one that a role may open is its home. */
-export const PAGES: readonly PageEntry[] = [];
+export const PAGES: readonly PageEntry[] = [
+  { name: 'scan', title: 'Scan', permissions: ['scan:create'], View: Scan },
+  { name: 'reports', title: 'Reports', permissions: ['scan:read'], View: Reports },
+  { name: 'overview', title: 'Overview', permissions: ['scan:read'], View: Overview },
+  { name: 'intelligence', title: 'Intelligence', permissions: ['signature:manage'], View: Intelligence },
+  { name: 'schedules', title: 'Schedules', permissions: ['config:manage'], View: Schedules },
+  { name: 'keys', title: 'Keys', permissions: ['api_key:manage'], View: Keys },
+  { name: 'audit', title: 'Audit log', permissions: ['audit:read'], View: Audit },
+];

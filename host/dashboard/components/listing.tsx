@@ -1,0 +1,94 @@
+import type { ComponentChildren } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
+import { useData } from '../api/use-data.js';
+import { addressOf, navigate } from '../shell/address.js';
+import { Button } from './button.js';
+import { Field } from './field.js';
+import { Pager, pageOf } from './pager.js';
+import { Loaded } from './states.js';
+import { type Column, Table } from './table.js';
+
+export interface Filter {
+  /** In the page's address and in the API's query alike. */
+  readonly name: string;
+  readonly label: string;
+  /** Without these, the filter is typed. */
+  readonly options?: ComponentChildren;
+  readonly placeholder?: string;
+}
+
+interface ListingProps<Row> {
+  readonly label: string;
+  readonly route: string;
+  /** The page's own address, with its `query`. */
+  readonly at: string;
+  readonly query: URLSearchParams;
+  readonly filters?: readonly Filter[];
+  readonly columns: readonly Column<Row>[];
+  readonly empty: string;
+}
+
+type Chosen = Readonly<Record<string, string>>;
+
+/** Typed filters wait for Enter, because a request for each letter would use up the rate limit. */
+function Filters({ at, filters, chosen }: { at: string; filters: readonly Filter[]; chosen: Chosen }) {
+  const form = useRef<HTMLFormElement>(null);
+  const apply = (event: Event) => {
+    event.preventDefault();
+    const entered = new FormData(form.current ?? undefined);
+    navigate(at, Object.fromEntries(filters.map(({ name }) => [name, String(entered.get(name) ?? '').trim()])));
+  };
+  useEffect(() => {
+    for (const input of Array.from(form.current?.querySelectorAll('input') ?? []))
+      input.value = chosen[input.name] ?? '';
+  }, [addressOf(at, chosen)]);
+  return (
+    <form ref={form} class="filters" onSubmit={apply}>
+      {filters.map(({ name, label, options, placeholder }) => (
+        <Field key={name} label={label}>
+          {options ? (
+            <select name={name} value={chosen[name]} onChange={apply}>
+              <option value="">Any</option>
+              {options}
+            </select>
+          ) : (
+            <input name={name} type="search" placeholder={placeholder} />
+          )}
+        </Field>
+      ))}
+      <Button type="submit">Filter</Button>
+    </form>
+  );
+}
+
+/** A list of the API, a page at a time. Its filters and its page are kept in the address. */
+export function Listing<Row extends { readonly id: string | number }>(props: ListingProps<Row>) {
+  const { label, route, at, query, filters = [], columns, empty } = props;
+  const chosen = Object.fromEntries(filters.map(({ name }) => [name, query.get(name) ?? '']));
+  const { page, limit, offset } = pageOf(query);
+  const rows = useData<Row[]>(route, { ...chosen, limit, offset });
+  // Kept while the next page loads, so that the pager's button keeps the focus.
+  const total = useRef(0);
+  total.current = rows.error ? 0 : (rows.answer?.total ?? total.current);
+
+  const last = Math.max(1, Math.ceil(total.current / limit));
+  const pastTheEnd = rows.answer !== undefined && page > last;
+  useEffect(() => {
+    if (pastTheEnd) location.replace(addressOf(at, { ...chosen, page: last }));
+  }, [pastTheEnd]);
+
+  const unmatched = (
+    <>
+      Nothing matches. <a href={addressOf(at)}>Clear the filters</a>
+    </>
+  );
+  return (
+    <div class="stack listing">
+      {filters.length > 0 && <Filters at={at} filters={filters} chosen={chosen} />}
+      <Loaded from={rows} empty={Object.values(chosen).some(Boolean) ? unmatched : empty}>
+        {(data) => <Table label={label} columns={columns} rows={data} keyOf={({ id }) => id} />}
+      </Loaded>
+      <Pager page={page} total={total.current} onPage={(to) => navigate(at, { ...chosen, page: to })} />
+    </div>
+  );
+}

@@ -1,0 +1,13 @@
+import type { ComponentChildren } from 'preact';
+import { Untrusted } from '../../components/untrusted.js';
+
+/** A line of a `<dl class="facts">`, left out when there is nothing to say. A string is taken as untrusted. */
+export function Fact({ name, children }: { name: string; children: ComponentChildren }) {
+  if (!children) return null;
+  return (
+    <div>
+      <dt>{name}</dt>
+      <dd>{typeof children === 'string' ? <Untrusted text={children} /> : children}</dd>
+    </div>
+  );
+}

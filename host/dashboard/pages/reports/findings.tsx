@@ -1,0 +1,117 @@
+import type { ComponentChildren } from 'preact';
+import type { Acceptance, Finding } from '../../../../core/findings/finding.js';
+import { describeAcceptance } from '../../../../core/reports/text/accepted.js';
+import { counted, groupBy, idOf, percent } from '../../../../core/reports/text/wording.js';
+import { SeverityBadge } from '../../components/badges.js';
+import { More } from '../../components/more.js';
+import { Untrusted } from '../../components/untrusted.js';
+import { Fact } from './fact.js';
+
+type Brief = Pick<Finding, 'rule_id' | 'title' | 'severity' | 'evidence'>;
+type Placed = Finding & { readonly suppression?: Acceptance };
+
+export function Evidence({ of }: { of: Brief }) {
+  if (of.evidence.length === 0) return null;
+  return (
+    <div class="evidence">
+      {of.evidence.map((excerpt) => (
+        <Untrusted key={excerpt} text={excerpt} code />
+      ))}
+    </div>
+  );
+}
+
+interface ByRuleProps<One> {
+  readonly findings: readonly One[];
+  place(finding: One, strongest: One): ComponentChildren;
+  explain?(strongest: One): ComponentChildren;
+}
+
+/** Each rule once, with the places where it matched. `findings` come strongest first. */
+export function ByRule<One extends Brief>({ findings, place, explain }: ByRuleProps<One>) {
+  return (
+    <More items={[...groupBy(findings, ({ rule_id }) => rule_id).values()]} first={30}>
+      {(groups) =>
+        groups.map((group) => {
+          const [strongest] = group;
+          return (
+            <article key={strongest.rule_id} class="card stack">
+              <div class="row">
+                <SeverityBadge severity={strongest.severity} />
+                <h3>
+                  <Untrusted text={strongest.title} />
+                </h3>
+                <small>
+                  <Untrusted text={strongest.rule_id} />
+                  {group.length > 1 && `, ${counted(group.length, 'place')}`}
+                </small>
+              </div>
+              <More items={group} first={3}>
+                {(shown) => shown.map((finding) => place(finding, strongest))}
+              </More>
+              {explain?.(strongest)}
+            </article>
+          );
+        })
+      }
+    </More>
+  );
+}
+
+function Place({ finding, strongest }: { finding: Placed; strongest: Placed }) {
+  const { encodings = [], steps = [], context = [], campaign, signature_id, original_severity } = finding.metadata;
+  const remarks = [
+    finding.severity !== strongest.severity && finding.severity,
+    `${percent(finding.confidence)} confidence`,
+    original_severity && `overridden from ${original_severity}`,
+    finding.payload_hash && `id ${idOf(finding.payload_hash)}`,
+  ];
+  return (
+    <div class="place">
+      <p class="row">
+        <Untrusted text={`${finding.file}:${finding.line_start}`} code />
+        <small>{remarks.filter(Boolean).join(', ')}</small>
+      </p>
+      {finding.title !== strongest.title && <Untrusted text={finding.title} />}
+      {encodings.length > 0 && (
+        <p class="concealed">
+          <Untrusted text={`Concealed. Decoded from ${encodings.join(', then ')}:`} />
+        </p>
+      )}
+      <Evidence of={finding} />
+      {steps.length > 0 && (
+        <ol class="steps" aria-label="Steps of the chain">
+          {steps.map(({ action, file, line }) => (
+            <li key={`${file}:${line}:${action}`}>
+              <Untrusted text={action} />{' '}
+              <span class="muted">
+                <Untrusted text={`${file}:${line}`} code />
+              </span>
+            </li>
+          ))}
+        </ol>
+      )}
+      <dl class="facts">
+        <Fact name="Context">{context.join('; ')}</Fact>
+        <Fact name="Campaign">{campaign}</Fact>
+        <Fact name="Signature">{signature_id}</Fact>
+        <Fact name="Accepted">{finding.suppression && describeAcceptance(finding.suppression)}</Fact>
+      </dl>
+    </div>
+  );
+}
+
+export function Findings({ findings }: { findings: readonly Placed[] }) {
+  return (
+    <ByRule
+      findings={findings}
+      place={(finding, strongest) => <Place finding={finding} strongest={strongest} />}
+      explain={({ description, remediation }) => (
+        <dl class="facts">
+          <Fact name="Why it matters">{description}</Fact>
+          <Fact name="What to do">{remediation}</Fact>
+        </dl>
+      )}
+    />
+  );
+}

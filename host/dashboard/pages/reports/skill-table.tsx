@@ -1,0 +1,38 @@
+import type { ScanResult } from '../../../../core/reports/scan-result.js';
+import { shorten } from '../../../../core/text/evidence.js';
+import { VerdictBadge } from '../../components/badges.js';
+import { type Column, Table } from '../../components/table.js';
+import { Untrusted } from '../../components/untrusted.js';
+import { addressOf } from '../../shell/address.js';
+
+type Row = Pick<ScanResult, 'scan_id' | 'skill_name' | 'target' | 'verdict' | 'risk_score' | 'finding_count'> & {
+  readonly complete: boolean;
+};
+
+export const nameOf = ({ skill_name }: Pick<Row, 'skill_name'>) => shorten(skill_name?.trim() || 'unnamed skill', 80);
+
+const COLUMNS: readonly Column<Row>[] = [
+  {
+    title: 'Skill',
+    cell: (row) => (
+      <a href={addressOf(`/reports/${row.scan_id}`)}>
+        <Untrusted text={nameOf(row)} />
+      </a>
+    ),
+  },
+  {
+    title: 'Verdict',
+    cell: ({ verdict, complete }) => (
+      <>
+        <VerdictBadge verdict={verdict} /> {!complete && <small>incomplete</small>}
+      </>
+    ),
+  },
+  { title: 'Risk', numeric: true, cell: ({ risk_score }) => risk_score },
+  { title: 'Findings', numeric: true, cell: ({ finding_count }) => finding_count.toLocaleString() },
+  { title: 'Target', cell: ({ target }) => <Untrusted text={shorten(target, 120)} code /> },
+];
+
+export function SkillTable<One extends Row>({ rows, also = [] }: { rows: readonly One[]; also?: Column<One>[] }) {
+  return <Table<One> label="Reports" columns={[...COLUMNS, ...also]} rows={rows} keyOf={({ scan_id }) => scan_id} />;
+}
