@@ -3,7 +3,7 @@ import { InputError } from '../../core/input-error.js';
 import { choice } from './commands/svc-command.js';
 import { Output } from './output.js';
 
-const FORMATS = ['text', 'json', 'jsonl', 'sarif', 'markdown'] as const;
+const FORMATS = ['text', 'json', 'jsonl', 'sarif', 'markdown', 'html'] as const;
 
 export interface Report {
   readonly format: (typeof FORMATS)[number];

@@ -7,12 +7,14 @@ import type { Basis } from '../../core/reports/text/coverage.js';
 import type { Medium } from '../../core/reports/text/page.js';
 import { scanDetails, scanReport } from '../../core/reports/text/scan-report.js';
 import { isFlagged, Summary } from '../../core/reports/text/summary.js';
-import type { Scanned } from '../services/scan-sources.js';
+import type { Quote, Scanned } from '../services/scan-sources.js';
 import { skillPlace } from './skill-place.js';
 
 /** Turns scans into one format as they come. Each method returns the text to print now. */
 export interface ScanPrinter {
   add(scanned: Scanned): string;
+  /** Given by a format that shows lines of source. */
+  readonly quote?: Quote;
   /** Hears of an input that gave no scan. */
   addFailure?(message: string): void;
   /** Called only when the run has a result, which may be that no skill changed. */
@@ -64,6 +66,23 @@ interface Frame {
 
 export function reportPrinter({ medium, basis, strayFiles }: Frame): ScanPrinter {
   return { add: ({ scan }) => scanReport(scan, medium, basis, strayFiles) };
+}
+
+export async function htmlPrinter({ basis, strayFiles }: Frame, alone: boolean): Promise<ScanPrinter> {
+  const { HtmlReport, htmlScanReport } = await import('../../core/reports/html/html-report.js');
+  const { excerptsOfScan: quote } = await import('../../core/reports/html/excerpts.js');
+  if (alone)
+    return { quote, add: ({ scan, excerpts = new Map() }) => htmlScanReport(scan, excerpts, basis, strayFiles) };
+  const report = new HtmlReport();
+  return {
+    quote,
+    add({ scan, excerpts = new Map() }) {
+      report.add(scan, excerpts);
+      return '';
+    },
+    addFailure: (message) => report.addFailure(message),
+    end: () => report.render(basis, strayFiles),
+  };
 }
 
 export function summaryPrinter({ medium, basis, strayFiles }: Frame, flagFrom: Verdict): ScanPrinter {

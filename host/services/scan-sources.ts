@@ -1,6 +1,7 @@
 import { type Settings, scanJobs } from '../../config/schema.js';
 import type { Scan } from '../../core/findings/scan.js';
 import { InputError } from '../../core/input-error.js';
+import type { Excerpts } from '../../core/reports/html/excerpts.js';
 import type { SkillSource } from '../../core/skill/discover.js';
 import type { Skill } from '../../core/skill/skill.js';
 import { inject, injectable } from '../runtime/injection.js';
@@ -12,7 +13,11 @@ import { type ScanOptions, ScanSkill } from './scan-skill.js';
 export interface Scanned {
   readonly scan: Scan;
   readonly kind: Skill['kind'];
+  readonly excerpts?: Excerpts;
 }
+
+/** Takes what a report shows of a skill's files, while they are still in memory. */
+export type Quote = (skill: Skill, scan: Scan) => Excerpts;
 
 export type Outcome = Scanned | { readonly failure: string };
 
@@ -38,18 +43,19 @@ export class ScanSources {
   }
 
   /** The same outcomes, as many at a time as are ready. */
-  inRuns(sources: Sources, options: ScanOptions): AsyncGenerator<Outcome[]> {
+  inRuns(sources: Sources, options: ScanOptions, quote?: Quote): AsyncGenerator<Outcome[]> {
     // A bad choice of layers is one fault of the run, not one for each skill.
     this.pipeline.plan(options);
     const jobs = scanJobs(this.settings);
     const pace = { atOnce: jobs + Math.min(jobs, MOST_WAITING), ahead: MOST_AHEAD };
-    return inOrder(sources, (source) => this.scan(source, options), pace);
+    return inOrder(sources, (source) => this.scan(source, options, quote), pace);
   }
 
-  private async scan(source: SkillSource, options: ScanOptions): Promise<Outcome> {
+  private async scan(source: SkillSource, options: ScanOptions, quote?: Quote): Promise<Outcome> {
     try {
       const skill = await source.load();
-      return { scan: await this.scanSkill.run(skill, options), kind: skill.kind };
+      const scan = await this.scanSkill.run(skill, options);
+      return { scan, kind: skill.kind, excerpts: quote?.(skill, scan) };
     } catch (error) {
       return { failure: error instanceof InputError ? error.message : `${source.target}: ${String(error)}` };
     }

@@ -1,6 +1,7 @@
-import type { Scan } from '../../core/findings/scan.js';
 import { InputError } from '../../core/input-error.js';
+import type { Compared } from '../../core/reports/html/diff-report.js';
 import type { Discovery, SkillSource } from '../../core/skill/discover.js';
+import type { Skill } from '../../core/skill/skill.js';
 import { inject, injectable } from '../runtime/injection.js';
 import { type ScanOptions, ScanSkill } from './scan-skill.js';
 
@@ -21,8 +22,9 @@ function onlySkill({ path, found: { sources, errors } }: Version): SkillSource {
 export class ScanVersions {
   constructor(@inject(ScanSkill) private readonly scanSkill: ScanSkill) {}
 
-  async run(before: Version, after: Version, options: ScanOptions): Promise<{ before: Scan; after: Scan }> {
+  async run(before: Version, after: Version, options: ScanOptions): Promise<Compared> {
     const [oldSkill, newSkill] = [await onlySkill(before).load(), await onlySkill(after).load()];
-    return { before: await this.scanSkill.run(oldSkill, options), after: await this.scanSkill.run(newSkill, options) };
+    const scan = (skill: Skill) => this.scanSkill.run(skill, options);
+    return { before: await scan(oldSkill), after: await scan(newSkill), oldSkill, newSkill };
   }
 }

@@ -22,12 +22,12 @@ export class DiffCommand extends ScanningCommand {
     ],
   });
 
-  format = Option.String('--format', 'text', { description: 'text (default) or json' });
+  format = Option.String('--format', 'text', { description: 'text (default), json, markdown or html' });
   oldPath = Option.String({ name: 'old' });
   newPath = Option.String({ name: 'new' });
 
   protected async run(): Promise<number> {
-    const format = choice('--format', this.format, ['text', 'json']);
+    const format = choice('--format', this.format, ['text', 'json', 'markdown', 'html']);
     const paths = [this.oldPath, this.newPath];
     if (paths.every((path) => path === '-'))
       throw new InputError('invalid', 'standard input can hold only one version');
@@ -39,7 +39,8 @@ export class DiffCommand extends ScanningCommand {
     const { RecordScans } = await import('../../services/record-scans.js');
 
     return this.withScanHost(settings, paths, { inProcess: true }, async (host) => {
-      const { before, after } = await host.resolve(ScanVersions).run(...versions, this.scanOptions());
+      const compared = await host.resolve(ScanVersions).run(...versions, this.scanOptions());
+      const { before, after } = compared;
       await host.resolve(RecordScans).run([before, after]);
       for (const scan of [before, after]) this.warnIfUnexamined(scan);
       if (format === 'json') {
@@ -47,6 +48,12 @@ export class DiffCommand extends ScanningCommand {
         // A diff result has no field for this.
         if (!after.coverage.complete) warn(`${after.target}: the scan is incomplete; "svc scan" says why`);
         await output.write(`${jsonText(diffResult(before, after), 2)}\n`);
+      } else if (format === 'html') {
+        const { htmlDiffReport } = await import('../../../core/reports/html/diff-report.js');
+        await output.write(htmlDiffReport(compared, await this.basis(host)));
+      } else if (format === 'markdown') {
+        const { markdownDiffReport } = await import('../../../core/reports/markdown/diff-report.js');
+        await output.write(markdownDiffReport(before, after));
       } else {
         const { diffReport } = await import('../../../core/reports/text/diff-report.js');
         await output.write(diffReport(before, after, output.medium, await this.basis(host)));

@@ -29,7 +29,7 @@ export interface Batch extends Omit<Discovery, 'sources'>, Partial<Pick<Sweep, '
 
 /** Scans, stores and prints a batch of skills, wherever they come from. */
 export abstract class ReportingCommand extends ScanningCommand {
-  format = Option.String('--format', 'text', { description: 'text (default), json, jsonl, sarif or markdown' });
+  format = Option.String('--format', 'text', { description: 'text (default), json, jsonl, sarif, markdown or html' });
   reports = Option.Array('--report', [], { description: 'Also write this format to this file; repeatable' });
   writeBaseline = Option.String('--write-baseline', { description: 'Accept the findings, and keep them in this file' });
   accept = Option.Array('--accept', [], {
@@ -62,6 +62,7 @@ export abstract class ReportingCommand extends ScanningCommand {
         printer: await this.printer(batch, report, failOn, host),
       })),
     );
+    const quote = reports.find(({ printer }) => printer.quote)?.printer.quote;
     const unread = () => reports.every(({ output }) => output.closed);
     const status = new ExitStatus(failOn);
     const progress = new ProgressBar(process.stderr, batch.count);
@@ -90,7 +91,7 @@ export abstract class ReportingCommand extends ScanningCommand {
 
     progress.draw();
     try {
-      for await (const ready of host.resolve(ScanSources).inRuns(batch.sources, this.scanOptions())) {
+      for await (const ready of host.resolve(ScanSources).inRuns(batch.sources, this.scanOptions(), quote)) {
         const outcomes = ready.map((one) =>
           baseline && 'scan' in one ? { ...one, scan: baseline.take(one.scan) } : one,
         );
@@ -137,8 +138,10 @@ export abstract class ReportingCommand extends ScanningCommand {
       }
       case 'markdown':
         return printers.markdownPrinter(this.serverNotices);
+      case 'html':
       case 'text': {
         const frame = { medium: output.medium, basis: await this.basis(host), strayFiles: batch.strayFiles };
+        if (format === 'html') return printers.htmlPrinter(frame, alone);
         return alone ? printers.reportPrinter(frame) : printers.summaryPrinter(frame, flagFrom(failOn));
       }
     }

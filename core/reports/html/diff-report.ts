@@ -1,0 +1,53 @@
+import { capabilitiesBeyond } from '../../findings/capabilities.js';
+import { diffFindings } from '../../findings/diff.js';
+import type { Scan } from '../../findings/scan.js';
+import type { Skill } from '../../skill/skill.js';
+import type { Basis } from '../text/coverage.js';
+import { nameOfTarget } from '../text/wording.js';
+import { htmlDocument } from './document.js';
+import { takeExcerpts } from './excerpts.js';
+import { findingsSection } from './findings.js';
+import { html } from './markup.js';
+import { code, fields, section } from './parts.js';
+import { capabilityFields, coverageSection, nameOf, scored, verdictHeader } from './skill.js';
+
+/** Far more than a scan's page lists, or harmless hosts could hide the one that matters. */
+const MOST_GAINED = 2000;
+
+export interface Compared {
+  readonly before: Scan;
+  readonly after: Scan;
+  readonly oldSkill: Skill;
+  readonly newSkill: Skill;
+}
+
+const version = (scan: Scan) => html`${scored(scan)} <span class="muted">${code(nameOfTarget(scan))}</span>`;
+
+/** What an update brought and took away. A removed finding is on the old version's lines. */
+export function htmlDiffReport({ before, after, oldSkill, newSkill }: Compared, basis: Basis): string {
+  const { added, removed, unchanged } = diffFindings(before.findings, after.findings);
+  const accepted = after.suppressed ?? [];
+  const excerpts = takeExcerpts(newSkill, added, unchanged, accepted);
+  const gained = capabilityFields(capabilitiesBeyond(after.capabilities, before.capabilities), MOST_GAINED);
+  const lost = capabilityFields(capabilitiesBeyond(before.capabilities, after.capabilities));
+  const identical = before.coverage.complete && after.coverage.complete && before.content_hash === after.content_hash;
+  const change = fields([
+    ['Before', version(before)],
+    ['After', version(after)],
+    ['Findings', `${added.length} new, ${removed.length} removed, ${unchanged.length} unchanged`],
+    ['Content', identical && 'The two versions are identical.'],
+    ['Note', !before.coverage.complete && "The old version's scan is incomplete, so a finding may only seem new."],
+  ]);
+  const body = [
+    verdictHeader(after, 1),
+    section(2, 'What the update changes', change),
+    section(2, 'What it can do now and could not before', gained),
+    section(2, 'What it no longer does', lost),
+    findingsSection(added, 'new finding', excerpts, 2),
+    findingsSection(removed, 'removed finding', takeExcerpts(oldSkill, removed), 2),
+    findingsSection(unchanged, 'unchanged finding', excerpts, 2),
+    findingsSection(accepted, 'accepted finding', excerpts, 2),
+    coverageSection(after.coverage, 2),
+  ];
+  return htmlDocument(`${before.verdict} → ${after.verdict}, ${nameOf(after)}`, body, basis);
+}

@@ -1,0 +1,95 @@
+import { type Capabilities, type Coverage, type Scan, type Unread, whyUnexamined } from '../../findings/scan.js';
+import { riskScore } from '../../findings/score.js';
+import { reaches, type Verdict, verdictOf } from '../../findings/verdict.js';
+import { shorten } from '../../text/evidence.js';
+import { describeAcceptance } from '../text/accepted.js';
+import { counted, idOf, nameOfTarget } from '../text/wording.js';
+import type { Excerpts } from './excerpts.js';
+import { findingsSection } from './findings.js';
+import { type Content, html, type Markup } from './markup.js';
+import { badge, code, type Depth, deeper, fields, heading, isolated, list, section, toneOf } from './parts.js';
+
+const LONGEST_NAME = 80;
+const MOST_LISTED = 100;
+
+const MEANINGS: Record<Verdict, string> = {
+  MALICIOUS:
+    'It behaves like malware. Do not install it. If an agent has used it, remove it and replace the keys and passwords within its reach.',
+  SUSPICIOUS: 'It does what attacks do and honest skills seldom need. Read the findings before you install it.',
+  CAUTION:
+    'It does something powerful that honest skills also do. Install it if you trust its source and the findings fit its purpose.',
+  CLEAN: 'No sign of an attack was found. That is no guarantee, so give it only the access that it needs.',
+};
+
+export const nameOf = (scan: Scan) => shorten(scan.skill_name || 'unnamed skill', LONGEST_NAME);
+
+function meaningOf({ verdict, findings, coverage }: Scan): Content {
+  const unexamined = whyUnexamined(coverage);
+  if (unexamined) return html`<p><strong>Nothing was examined, so do not rely on this:</strong> ${unexamined}.</p>`;
+  // A verdict that rests on a gap alone must not read as if something had been found.
+  return [
+    reaches(verdictOf(riskScore(findings)), verdict) && html`<p>${MEANINGS[verdict]}</p>`,
+    !coverage.complete &&
+      html`<p><strong>The scan is incomplete.</strong> What was not examined is listed below, and could hide anything.</p>`,
+  ];
+}
+
+export const scored = (scan: Scan) => html`${badge(scan.verdict)} <span>risk ${scan.risk_score}/100</span>`;
+
+export function verdictHeader(scan: Scan, depth: Depth): Markup {
+  const author = scan.skill_author && html`by ${isolated(shorten(scan.skill_author, LONGEST_NAME))} · `;
+  return html`<header>${heading(depth, 'name', isolated(nameOf(scan)))}
+<p class="muted">${author}${code(nameOfTarget(scan))}</p>
+<div class="verdict ${toneOf(scan.verdict)}"><p class="score">${scored(scan)}</p>${meaningOf(scan)}</div></header>\n`;
+}
+
+export function capabilityFields({ autoruns, secrets, hosts, programs, writes }: Capabilities, most = MOST_LISTED) {
+  const all = (items: readonly string[]) => list(items, most, code, 'inline');
+  return fields([
+    ['Runs unasked', all(autoruns)],
+    ['Reads secrets', all(secrets)],
+    ['Contacts', all(hosts)],
+    ['Runs', all(programs)],
+    ['Writes to', all(writes)],
+  ]);
+}
+
+function unreadRow({ file, reason, sha256, accepted }: Unread): Markup {
+  const remarks = [sha256 && `id ${idOf(sha256)}`, accepted && describeAcceptance(accepted)].filter(Boolean);
+  return html`${code(file)} ${isolated(reason)} <bdi class="muted">${remarks.join(' · ')}</bdi>`;
+}
+
+const isGap = ({ sha256, accepted }: Unread) => sha256 !== undefined && !accepted;
+
+export function coverageSection({ files, unread, layers }: Coverage, depth: Depth): Content {
+  const layersThat = (wanted: string) =>
+    layers
+      .filter(({ status }) => status === wanted)
+      .map(({ id, reason }) => html`<div>${code(id)} <bdi class="muted">${reason}</bdi></div>`);
+  const [ran, failed, skipped] = ['ran', 'failed', 'skipped'].map(layersThat).map((rows) => rows.length > 0 && rows);
+  const gapsFirst = unread.toSorted((a, b) => Number(isGap(b)) - Number(isGap(a)));
+  return section(
+    depth,
+    'What was examined',
+    fields([
+      ['Read', counted(files, 'file')],
+      ['Not read', list(gapsFirst, MOST_LISTED, unreadRow)],
+      ['Layers run', ran || 'none'],
+      ['Layers failed', failed],
+      ['Layers skipped', skipped],
+    ]),
+  );
+}
+
+/** Everything that is particular to one skill. */
+export function skillReport(scan: Scan, excerpts: Excerpts, depth: Depth): Markup {
+  const inner = deeper(depth);
+  const none = html`<p class="muted">No host, secret, program or written file was seen.</p>`;
+  return html`${[
+    verdictHeader(scan, depth),
+    section(inner, 'What it can do', capabilityFields(scan.capabilities) || none),
+    findingsSection(scan.findings, 'finding', excerpts, inner),
+    findingsSection(scan.suppressed ?? [], 'accepted finding', excerpts, inner),
+    coverageSection(scan.coverage, inner),
+  ]}`;
+}
