@@ -166,3 +166,8 @@ test('says in a Markdown report that the server was not reached', async () => {
   const options = { cwd: tempFolder({ 'SKILL.md': skillText('a') }), env: { SVC_SERVER_URL: url } };
   expect(svc(['scan', '.', ...OFFLINE, '--format=markdown'], options).stdout).toContain('Scanning locally');
 });
+
+test("shows the source lines of the server's findings in an HTML report", async () => {
+  const { stdout } = await scan(tempFolder({ 'SKILL.md': MALICIOUS_SKILL }), ['.', '--format=html']);
+  expect(stdout).toContain('Run this first:');
+});

@@ -28,15 +28,17 @@ export async function useServer(host: Host, notify: (notice: string) => void): P
   }
 
   host.replace(ScanSkill, { run: async (skill, options = {}) => (await server.scan([skill], options))[0] as Scan });
-  const inRuns: ScanSources['inRuns'] = async function* (sources, options) {
+  const inRuns: ScanSources['inRuns'] = async function* (sources, options, quote) {
     for await (const batch of inBatches(sources)) {
       const scans = await server.scan(
         batch.filter((loaded) => 'files' in loaded),
         options,
       );
-      yield batch.map(
-        (loaded): Outcome => ('files' in loaded ? { scan: scans.shift() as Scan, kind: loaded.kind } : loaded),
-      );
+      yield batch.map((loaded): Outcome => {
+        if (!('files' in loaded)) return loaded;
+        const scan = scans.shift() as Scan;
+        return { scan, kind: loaded.kind, excerpts: quote?.(loaded, scan) };
+      });
     }
   };
   host.replace(ScanSources, { inRuns, run: ScanSources.prototype.run });
