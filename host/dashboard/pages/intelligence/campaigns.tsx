@@ -1,0 +1,134 @@
+import { CAMPAIGN_STATUSES } from '../../../../core/intel/model.js';
+import { send, withQuery } from '../../api/client.js';
+import { Asking } from '../../components/asking.js';
+import { Confirm } from '../../components/dialog.js';
+import { Download } from '../../components/download.js';
+import { Field } from '../../components/field.js';
+import { type Filter, Listing } from '../../components/listing.js';
+import { Options } from '../../components/options.js';
+import type { Column } from '../../components/table.js';
+import { Untrusted } from '../../components/untrusted.js';
+import { useForm } from '../../components/use-form.js';
+import { type Address, addressOf } from '../../shell/address.js';
+import type { CampaignSummary } from './campaign-summary.js';
+
+const pathOf = ({ id }: CampaignSummary) => `/campaigns/${encodeURIComponent(id)}`;
+
+function CampaignForm({ campaign, onClose }: { campaign?: CampaignSummary; onClose(): void }) {
+  const { name = '', description = '', attributed_to = '', status = 'active' } = campaign ?? {};
+  const { values, bind } = useForm({ name, description, attributed_to, status });
+  return (
+    <Confirm
+      title={campaign ? 'Edit the campaign' : 'Add a campaign'}
+      action={campaign ? 'Save' : 'Add'}
+      kind="primary"
+      onConfirm={() => (campaign ? send('PUT', pathOf(campaign), values) : send('POST', '/campaigns', values))}
+      onClose={onClose}
+    >
+      <Field label="Name">
+        <input required {...bind('name')} />
+      </Field>
+      <Field label="Description">
+        <textarea rows={3} {...bind('description')} />
+      </Field>
+      <Field label="Attributed to" hint="Handles, separated by commas.">
+        <input {...bind('attributed_to')} />
+      </Field>
+      <Field label="Status" hint="It only describes the campaign. To stop a match, switch the signature off.">
+        <select {...bind('status')}>
+          <Options of={CAMPAIGN_STATUSES} />
+        </select>
+      </Field>
+    </Confirm>
+  );
+}
+
+export function AddCampaign() {
+  return (
+    <Asking label="Add campaign" kind="primary">
+      {(close) => <CampaignForm onClose={close} />}
+    </Asking>
+  );
+}
+
+function Actions(campaign: CampaignSummary) {
+  const { id, name } = campaign;
+  return (
+    <div class="row">
+      <Asking label="Edit" about={name}>
+        {(close) => <CampaignForm campaign={campaign} onClose={close} />}
+      </Asking>
+      <Download path={withQuery('/export/stix', { campaign: name })} fileName={`${id}.stix.json`}>
+        Export
+      </Download>
+      <Asking label="Delete" about={name} kind="danger">
+        {(close) => (
+          <Confirm
+            title="Delete this campaign?"
+            action="Delete"
+            onConfirm={() => send('DELETE', pathOf(campaign))}
+            onClose={close}
+          >
+            <p>
+              <b>
+                <Untrusted text={name} />
+              </b>{' '}
+              is deleted for good. Its signatures stay, and still match.
+            </p>
+          </Confirm>
+        )}
+      </Asking>
+    </div>
+  );
+}
+
+const COLUMNS: readonly Column<CampaignSummary>[] = [
+  {
+    title: 'Campaign',
+    cell: ({ name, description, attributed_to }) => (
+      <>
+        <Untrusted text={name} />
+        <div class="aside">
+          <Untrusted text={[attributed_to && `By ${attributed_to}.`, description].join(' ').trim()} />
+        </div>
+      </>
+    ),
+  },
+  { title: 'Status', cell: ({ status }) => status },
+  {
+    title: 'Last seen',
+    cell: ({ last_seen }) => (last_seen ? <time>{last_seen}</time> : <span class="muted">Unknown</span>),
+  },
+  {
+    title: 'Signatures',
+    numeric: true,
+    cell: ({ id, name, signature_count }) => (
+      <a
+        href={addressOf('/intelligence/signatures', { campaign_id: id })}
+        aria-label={`${signature_count.toLocaleString()} signatures of ${name}`}
+      >
+        {signature_count.toLocaleString()}
+      </a>
+    ),
+  },
+  { title: 'Actions', cell: (campaign) => <Actions {...campaign} /> },
+];
+
+const FILTERS: readonly Filter[] = [
+  { name: 'search', label: 'Search', placeholder: 'Name or actor' },
+  { name: 'status', label: 'Status', options: <Options of={CAMPAIGN_STATUSES} /> },
+];
+
+export function Campaigns({ query }: Address) {
+  return (
+    <Listing
+      label="Campaigns"
+      route="/campaigns/summaries"
+      at="/intelligence/campaigns"
+      query={query}
+      filters={FILTERS}
+      columns={COLUMNS}
+      empty="No campaigns. Add one, or import a feed."
+    />
+  );
+}

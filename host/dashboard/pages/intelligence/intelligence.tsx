@@ -1,0 +1,37 @@
+import { Download } from '../../components/download.js';
+import { Page } from '../../components/page.js';
+import { Tabs } from '../../components/tabs.js';
+import { type Address, addressOf } from '../../shell/address.js';
+import { AddSignature } from './add-signature.js';
+import { AddCampaign, Campaigns } from './campaigns.js';
+import { ImportFeed } from './import-feed.js';
+import { Signatures } from './signatures.js';
+
+const VIEWS = [
+  { id: 'campaigns', title: 'Campaigns', View: Campaigns, Add: AddCampaign },
+  { id: 'signatures', title: 'Signatures', View: Signatures, Add: AddSignature },
+  { id: 'import', title: 'Import', View: ImportFeed, Add: undefined },
+] as const;
+
+export function Intelligence(address: Address) {
+  const shown = VIEWS.find(({ id }) => id === address.id) ?? VIEWS[0];
+  const tabs = VIEWS.map(({ id, title }) => ({
+    title,
+    href: addressOf(`/intelligence/${id}`),
+    current: id === shown.id,
+  }));
+  const actions = (
+    <>
+      <Download path="/export/stix" fileName="svc-stix.json">
+        Export STIX
+      </Download>
+      {shown.Add && <shown.Add />}
+    </>
+  );
+  return (
+    <Page title="Intelligence" actions={actions}>
+      <Tabs label="Intelligence" tabs={tabs} />
+      <shown.View {...address} />
+    </Page>
+  );
+}
