@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
 import { useData } from '../api/use-data.js';
 import { addressOf, navigate } from '../shell/address.js';
 import { Button } from './button.js';
@@ -7,6 +7,7 @@ import { Field } from './field.js';
 import { Pager, pageOf } from './pager.js';
 import { Loaded } from './states.js';
 import { type Column, Table } from './table.js';
+import { useForm } from './use-form.js';
 
 export interface Filter {
   /** In the page's address and in the API's query alike. */
@@ -30,29 +31,25 @@ interface ListingProps<Row> {
 
 type Chosen = Readonly<Record<string, string>>;
 
-/** Typed filters wait for Enter, because a request for each letter would use up the rate limit. */
+/** Nothing is asked until the form is sent: a request for each letter or arrow key would use up the rate limit. */
 function Filters({ at, filters, chosen }: { at: string; filters: readonly Filter[]; chosen: Chosen }) {
-  const form = useRef<HTMLFormElement>(null);
+  const { values, setValues, bind } = useForm(chosen);
+  useLayoutEffect(() => setValues(chosen), [addressOf(at, chosen)]);
   const apply = (event: Event) => {
     event.preventDefault();
-    const entered = new FormData(form.current ?? undefined);
-    navigate(at, Object.fromEntries(filters.map(({ name }) => [name, String(entered.get(name) ?? '').trim()])));
+    navigate(at, Object.fromEntries(Object.entries(values).map(([name, value]) => [name, value.trim()])));
   };
-  useEffect(() => {
-    for (const input of Array.from(form.current?.querySelectorAll('input') ?? []))
-      input.value = chosen[input.name] ?? '';
-  }, [addressOf(at, chosen)]);
   return (
-    <form ref={form} class="filters" onSubmit={apply}>
+    <form class="filters" onSubmit={apply}>
       {filters.map(({ name, label, options, placeholder }) => (
         <Field key={name} label={label}>
           {options ? (
-            <select name={name} value={chosen[name]} onChange={apply}>
+            <select {...bind(name)}>
               <option value="">Any</option>
               {options}
             </select>
           ) : (
-            <input name={name} type="search" placeholder={placeholder} />
+            <input type="search" placeholder={placeholder} {...bind(name)} />
           )}
         </Field>
       ))}

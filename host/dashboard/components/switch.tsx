@@ -1,3 +1,4 @@
+import { useLayoutEffect, useState } from 'preact/hooks';
 import { send } from '../api/client.js';
 import { useAction } from '../api/use-action.js';
 import { Failure } from './states.js';
@@ -5,18 +6,21 @@ import { Failure } from './states.js';
 /** Sets `enabled` of the record at `path`. */
 export function Switch({ path, about, enabled }: { path: string; about: string; enabled: boolean }) {
   const { busy, error, run } = useAction();
+  // Follows the server's answer at once, because a long list can take seconds to load again.
+  const [on, setOn] = useState(enabled);
+  useLayoutEffect(() => setOn(enabled), [enabled]);
   return (
     <>
       <button
         type="button"
         class="switch"
         role="switch"
-        aria-checked={enabled}
+        aria-checked={on}
         aria-label={about}
         aria-disabled={busy || undefined}
-        onClick={() => run(() => send('PUT', path, { enabled: !enabled }))}
+        onClick={() => run(() => send('PUT', path, { enabled: !on }).then(() => setOn(!on)))}
       >
-        {enabled ? 'On' : 'Off'}
+        {on ? 'On' : 'Off'}
       </button>
       <Failure error={error} />
     </>

@@ -3,10 +3,10 @@ import { useState } from 'preact/hooks';
 /** The texts of a form. Spread `bind(name)` on an input, a select or a textarea. */
 export function useForm<Name extends string>(initial: Record<Name, string>) {
   const [values, setValues] = useState(initial);
-  const set = (name: Name, value: string) => setValues((before) => ({ ...before, [name]: value }));
   const bind = (name: Name) => ({
     value: values[name],
-    onInput: ({ currentTarget }: { currentTarget: { value: string } }) => set(name, currentTarget.value),
+    onInput: ({ currentTarget: { value } }: { currentTarget: { value: string } }) =>
+      setValues((before) => ({ ...before, [name]: value })),
   });
-  return { values, set, bind };
+  return { values, setValues, bind };
 }

@@ -10,12 +10,14 @@ import type { Address } from '../shell/address.js';
 
 const textOf = (value: string | null) => (value ? <Untrusted code text={value} /> : <span class="muted">None</span>);
 
+const unbroken = (value: string | null) => <div class="unbroken">{textOf(value)}</div>;
+
 const COLUMNS: readonly Column<AuditEntry>[] = [
   { title: 'Time', cell: ({ timestamp }) => <Time at={timestamp} /> },
-  { title: 'Action', cell: ({ action }) => textOf(action) },
+  { title: 'Action', cell: ({ action }) => unbroken(action) },
   { title: 'Resource', cell: ({ resource }) => textOf(resource) },
-  { title: 'Actor', cell: ({ actor }) => textOf(actor) },
-  { title: 'Address', cell: ({ ip }) => textOf(ip) },
+  { title: 'Actor', cell: ({ actor }) => unbroken(actor) },
+  { title: 'Address', cell: ({ ip }) => unbroken(ip) },
   {
     title: 'Outcome',
     cell: ({ outcome }) => <Badge tone={outcome === 'success' ? 'clean' : 'malicious'}>{outcome}</Badge>,
@@ -23,7 +25,7 @@ const COLUMNS: readonly Column<AuditEntry>[] = [
 ];
 
 const FILTERS: readonly Filter[] = [
-  { name: 'action', label: 'Action', placeholder: 'Such as key.create' },
+  { name: 'action', label: 'Action', placeholder: 'key.create' },
   { name: 'actor', label: 'Actor', placeholder: "A key's id, or cli" },
   { name: 'outcome', label: 'Outcome', options: <Options of={['success', 'denied']} /> },
 ];

@@ -80,7 +80,7 @@ export function Signatures({ query }: Address) {
     </option>
   ));
   const filters: Filter[] = [
-    { name: 'search', label: 'Search', placeholder: 'Value, name or id' },
+    { name: 'search', label: 'Search', placeholder: 'Value or name' },
     { name: 'campaign_id', label: 'Campaign', options: campaigns },
     { name: 'pattern_type', label: 'Pattern type', options: <Options of={PATTERN_TYPES} /> },
     { name: 'ioc_type', label: 'Indicator type', options: <Options of={INDICATOR_TYPES} /> },

@@ -6,6 +6,7 @@ const COMPACT = new Intl.NumberFormat('en', { notation: 'compact' });
 const HOURS = Array.from({ length: 24 }, (_, hour) => String(hour).padStart(2, '0'));
 /** A stronger shade would make a cell's number hard to read. */
 const DEEPEST_PERCENT = 50;
+const PALEST_PERCENT = 8;
 
 interface GridProps {
   readonly label: string;
@@ -18,8 +19,8 @@ interface GridProps {
 function Grid({ label, columns, rows, count }: GridProps) {
   const counts = rows.map((_, row) => columns.map((_, column) => count(row, column)));
   const most = Math.max(1, ...counts.flat());
-  // By the root, or one spike would leave every other cell blank.
-  const shade = (value: number) => `${Math.round(DEEPEST_PERCENT * Math.sqrt(value / most))}%`;
+  // A floor, or one spike would make every other cell look empty.
+  const shade = (value: number) => `${value && Math.max(PALEST_PERCENT, (DEEPEST_PERCENT * value) / most)}%`;
   return (
     <table class="heatmap" aria-label={label}>
       <thead>

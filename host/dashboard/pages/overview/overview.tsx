@@ -2,6 +2,7 @@ import type { ServedSummary } from '../../../../core/analytics/results.js';
 import { VERDICTS } from '../../../../core/findings/verdict.js';
 import { useData } from '../../api/use-data.js';
 import { VerdictBadge } from '../../components/badges.js';
+import { Button } from '../../components/button.js';
 import { Page } from '../../components/page.js';
 import { Empty, Loaded } from '../../components/states.js';
 import { Tabs } from '../../components/tabs.js';
@@ -84,7 +85,7 @@ export function Overview({ query }: Address) {
     current: days === chosen,
   }));
   return (
-    <Page title="Overview">
+    <Page title="Overview" actions={<Button onClick={summary.reload}>Refresh</Button>}>
       <Tabs label="Period" tabs={tabs} />
       <Loaded from={summary}>{(data) => <Figures summary={data} />}</Loaded>
     </Page>

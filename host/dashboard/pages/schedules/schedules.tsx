@@ -49,7 +49,14 @@ const COLUMNS: readonly Column<Job>[] = [
       </>
     ),
   },
-  { title: 'Cron (UTC)', cell: ({ schedule }) => <Untrusted code text={schedule} /> },
+  {
+    title: 'Cron (UTC)',
+    cell: ({ schedule }) => (
+      <div class="unbroken">
+        <Untrusted code text={schedule} />
+      </div>
+    ),
+  },
   { title: 'Last run', cell: ({ last_run }) => <Time at={last_run} /> },
   { title: 'Next run', cell: ({ next_run }) => <Time at={next_run} otherwise="None" /> },
   { title: 'Enabled', cell: (job) => <Switch path={pathOf(job)} about={job.name} enabled={job.enabled} /> },
