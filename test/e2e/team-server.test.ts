@@ -169,5 +169,5 @@ test('says in a Markdown report that the server was not reached', async () => {
 
 test("shows the source lines of the server's findings in an HTML report", async () => {
   const { stdout } = await scan(tempFolder({ 'SKILL.md': MALICIOUS_SKILL }), ['.', '--format=html']);
-  expect(stdout).toContain('Run this first:');
+  expect(stdout).toContain('<span class="number">10</span><code>```sh');
 });
