@@ -8,7 +8,7 @@ const ON_BOTH_DATABASES = [
   'test/host/runtime/plugin-cache.test.ts',
   'test/host/services/analytics.test.ts',
   'test/e2e/api-{access,resilience,routes,scans}.test.ts',
-  'test/e2e/{export,feed-to-taxii,ingest,rescan,schedules,signatures,webhooks,workers}.test.ts',
+  'test/e2e/{export,feed-to-taxii,ingest,intelligence-search,rescan,schedules,signatures,webhooks,workers}.test.ts',
 ];
 
 const project = (name: string, include: string[]) => ({

@@ -4,6 +4,7 @@ import { InputError } from '../input-error.js';
 import { checkSignature } from '../intel/check-signature.js';
 import type { Signature } from '../intel/model.js';
 import { safeText } from '../text/evidence.js';
+import { refang } from '../text/refang.js';
 import { toColumn } from './columns.js';
 import type { Database } from './database.js';
 import { reserveInsertionTimes } from './insertion-clock.js';
@@ -12,12 +13,22 @@ import { signatureOf, signatureRow } from './intelligence-rows.js';
 import { countOf, equalTo, type Page, type Paging } from './rows.js';
 
 export type SignatureFields = Omit<Signature, 'id' | 'created_at' | 'updated_at'>;
-export type SignatureFilter = Partial<Record<'pattern_type' | 'ioc_type' | 'campaign_id', string>>;
+export type SignatureFilter = Partial<Record<'pattern_type' | 'ioc_type' | 'campaign_id' | 'search', string>>;
 
 const DEFAULTS = { confidence: 0.8, ioc_type: null, campaign_id: null, source: 'manual', enabled: true };
 type NewSignature = Omit<SignatureFields, keyof typeof DEFAULTS> & Partial<SignatureFields>;
 
 const withId = (db: Knex, id: string) => db('signatures').where(equalTo({ id }));
+
+/** A part of the value, name or id, as it was typed or refanged. */
+function mentioning(query: Knex.QueryBuilder, text: string): void {
+  for (const spelling of new Set([text.trim(), refang(text.trim()).text])) {
+    const part = `%${toColumn(spelling)?.replace(/[!%_]/g, '!$&')}%`;
+    for (const column of ['pattern_value', 'name', 'id']) {
+      query.orWhereRaw("lower(??) like lower(?) escape '!'", [column, part]);
+    }
+  }
+}
 
 /** A changed signature is added anew, so that whoever polls for additions gets the change. */
 async function put(trx: Knex.Transaction, signature: Signature): Promise<Signature> {
@@ -49,9 +60,17 @@ export class SignatureRepository {
   }
 
   /** Oldest first, disabled ones included. */
-  list({ pattern_type, ioc_type, campaign_id, limit, offset }: SignatureFilter & Paging): Promise<Page<Signature>> {
+  list({
+    pattern_type,
+    ioc_type,
+    campaign_id,
+    search,
+    limit,
+    offset,
+  }: SignatureFilter & Paging): Promise<Page<Signature>> {
     return this.database.read(async (db) => {
       const matching = db('signatures').where(equalTo({ pattern_type, ioc_type, campaign_id }));
+      if (search) matching.where((any) => mentioning(any, search));
       const total = await countOf(matching);
       const rows = await matching.orderBy(['created_at', 'id']).limit(limit).offset(offset);
       return { total, rows: rows.map(signatureOf) };

@@ -1,8 +1,3 @@
-import type { Signature } from '../../../core/intel/model.js';
-import type { Page, Paging } from '../../../core/store/rows.js';
-import type { SignatureFilter } from '../../../core/store/signatures.js';
-import type { Store } from '../../../core/store/store.js';
-import { refang } from '../../../core/text/refang.js';
 import { STORE } from '../../runtime/tokens.js';
 import { Rescan } from '../../services/rescan.js';
 import { notFound } from '../http-error.js';
@@ -19,24 +14,6 @@ const SIGNATURE = record({
   created_at: TEXT,
   updated_at: TEXT,
 });
-
-const FILTERS = ['pattern_type', 'ioc_type', 'campaign_id'] as const;
-
-/** No index finds a part of a text, so all are read: a page at a time, which lets other requests through. */
-async function search(store: Store, text: string, query: SignatureFilter & Paging): Promise<Page<Signature>> {
-  const spellings = [text, refang(text).text].map((spelling) => spelling.trim().toLowerCase());
-  const mentions = (field: string) => spellings.some((spelling) => field.toLowerCase().includes(spelling));
-  const found: Signature[] = [];
-  for await (const entry of store.exports.records({ kinds: ['signature'] })) {
-    if (entry.kind !== 'signature') continue;
-    const { signature } = entry;
-    const kept = FILTERS.every((field) => query[field] === undefined || query[field] === signature[field]);
-    if (kept && [signature.pattern_value, signature.name, signature.id].some(mentions)) found.push(signature);
-  }
-  // They come in the order of their last change, in which switching one off would move it to another page.
-  found.sort((a, b) => (a.created_at + a.id < b.created_at + b.id ? -1 : 1));
-  return { total: found.length, rows: found.slice(query.offset, query.offset + query.limit) };
-}
 
 export const SIGNATURE_ROUTES: readonly Route[] = [
   route({
@@ -55,11 +32,7 @@ export const SIGNATURE_ROUTES: readonly Route[] = [
       },
     },
     response: listOf(SIGNATURE),
-    async handle(request) {
-      const { query } = request;
-      const store = request.resolve(STORE);
-      return paged(request, await (query.search ? search(store, query.search, query) : store.signatures.list(query)));
-    },
+    handle: async (request) => paged(request, await request.resolve(STORE).signatures.list(request.query)),
   }),
   route({
     method: 'GET',
