@@ -51,8 +51,8 @@ export function Scan({ id }: Address) {
       <Tabs
         label="Kinds of scan"
         tabs={[
-          { title: 'A skill or an archive', href: addressOf('/scan'), current: !comparing },
-          { title: 'Compare two versions', href: addressOf('/scan/compare'), current: comparing },
+          { title: 'Skill or archive', href: addressOf('/scan'), current: !comparing },
+          { title: 'Compare versions', href: addressOf('/scan/compare'), current: comparing },
         ]}
       />
       {comparing ? <Compare /> : <ScanOne />}
