@@ -7,6 +7,7 @@ const ON_BOTH_DATABASES = [
   'test/core/intel/import/import.test.ts',
   'test/host/runtime/plugin-cache.test.ts',
   'test/host/services/analytics.test.ts',
+  'test/promises/stored-data.test.ts',
   'test/e2e/api-{access,resilience,routes,scans}.test.ts',
   'test/e2e/{export,feed-to-taxii,ingest,intelligence-search,rescan,schedules,signatures,webhooks,workers}.test.ts',
 ];
