@@ -1,0 +1,98 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import ts from 'typescript';
+import { parse } from 'yaml';
+import { PLUGINS, SECTIONS, SETTINGS_SCHEMA } from '../../config/schema.js';
+import { ROOT, svc } from '../support/svc.js';
+
+const read = (path) => readFileSync(join(ROOT, path), 'utf8');
+const captures = (text, pattern) => [...text.matchAll(pattern)].map(([, first]) => first);
+
+/** Types too, and the members of each class and interface: the plugin contracts are nothing else. */
+function exported() {
+  const { name, exports } = JSON.parse(read('package.json'));
+  const entries = Object.entries(exports)
+    .filter(([path, { types }]) => types && !path.includes('*'))
+    .map(([path, target]) => [join(name, path), join(ROOT, target['svc-source'])]);
+  const options = { module: ts.ModuleKind.NodeNext, types: [], lib: ['lib.es5.d.ts'] };
+  const program = ts.createProgram(
+    entries.map(([, file]) => file),
+    options,
+  );
+  const checker = program.getTypeChecker();
+  const isPublic = (member) =>
+    !member.name.startsWith('#') &&
+    member.declarations?.every(
+      (declared) =>
+        !(ts.getCombinedModifierFlags(declared) & ts.ModifierFlags.NonPublicAccessibilityModifier) &&
+        !declared.getSourceFile().fileName.includes('node_modules'),
+    );
+  return entries.flatMap(([specifier, file]) =>
+    checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(file))).flatMap((symbol) => [
+      `export ${specifier} ${symbol.name}`,
+      ...checker
+        .getPropertiesOfType(checker.getDeclaredTypeOfSymbol(symbol))
+        .filter(isPublic)
+        .map((member) => `export ${specifier} ${symbol.name}.${member.name}`),
+    ]),
+  );
+}
+
+const commands = () =>
+  captures(svc(['--help']).stdout, /^ {2}\S*svc ([a-z-]+(?: [a-z-]+)?) /gm).flatMap((name) => [
+    `command ${name}`,
+    ...captures(svc([...name.split(' '), '--help']).stdout, /^ {2}\S*?(--[a-z-]+)/gm).map(
+      (flag) => `command ${name} ${flag}`,
+    ),
+  ]);
+
+/** Each field of a schema, such as `findings.rule_id`. */
+function fieldsOf(schema) {
+  if (schema?.items) return fieldsOf(schema.items);
+  return Object.entries(schema?.properties ?? {}).flatMap(([name, inner]) => [
+    name,
+    ...fieldsOf(inner).map((field) => `${name}.${field}`),
+  ]);
+}
+
+function routes({ paths }) {
+  const ofContent = (holder) => fieldsOf(Object.values(holder?.content ?? {})[0]?.schema);
+  return Object.entries(paths).flatMap(([path, methods]) =>
+    Object.entries(methods).flatMap(([method, { parameters = [], requestBody, responses }]) => {
+      const [status, response] = Object.entries(responses).find(([code]) => code.startsWith('2'));
+      return [
+        status,
+        ...parameters.filter((parameter) => parameter.in === 'query').map(({ name }) => `query ${name}`),
+        ...ofContent(requestBody).map((field) => `body ${field}`),
+        ...ofContent(response).map((field) => `answer ${field}`),
+      ].map((part) => `route ${method.toUpperCase()} ${path} ${part}`);
+    }),
+  );
+}
+
+const settings = () => [
+  ...fieldsOf(SETTINGS_SCHEMA).map((key) => `setting ${key}`),
+  ...[PLUGINS, ...Object.values(SECTIONS).flatMap(Object.values)].map(({ env }) => `variable ${env}`),
+];
+
+function action() {
+  const { inputs, outputs } = parse(read('action.yml'));
+  return Object.entries({ input: inputs, output: outputs }).flatMap(([kind, all]) =>
+    Object.keys(all).map((name) => `action ${kind} ${name}`),
+  );
+}
+
+/** One line for each thing that somebody's program may count on. */
+export async function currentSurface(server) {
+  const get = async (path) => (await server.request('GET', path)).json;
+  return [
+    ...exported(),
+    ...captures(read('host/sdk/python/src/svc/__init__.py'), /^ {4}"(\w+)",$/gm).map((name) => `python ${name}`),
+    ...commands(),
+    ...routes(await get('/openapi.json')),
+    ...settings(),
+    ...action(),
+    ...(await get('/rules')).map(({ id }) => `rule ${id}`),
+    ...(await get('/plugins')).map(({ name }) => `plugin ${name}`),
+  ];
+}
