@@ -28,8 +28,8 @@ export interface HostOptions {
 
 export interface Host {
   resolve<Value>(token: Token<Value> | InjectionToken<Value>): Value;
-  /** Whatever is resolved from now on gets this in the service's place. */
-  replace<Service>(token: InjectionToken<Service>, standIn: NoInfer<Pick<Service, keyof Service>>): void;
+  /** Adds an optional dependency, for the services that are resolved from now on. */
+  provide<Value>(token: Token<Value>, value: Value): void;
   /** Ends the workers. Scans still under way are rejected. */
   close(): Promise<void>;
 }
@@ -90,7 +90,7 @@ export async function openHost(settings: Settings, options: HostOptions = {}): P
 
   return {
     resolve: (token) => services.resolve(token),
-    replace: (token, standIn) => void services.registerInstance<unknown>(token, standIn),
+    provide: (token, value) => void services.registerInstance(token, value),
     async close() {
       await pool?.close();
       restoreConsole?.();

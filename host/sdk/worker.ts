@@ -25,7 +25,7 @@ async function answer({ id, task, layers }: Call, host: Host): Promise<Answers[T
   if (task.kind === 'tree') {
     const found = await skillsAt(task.inputs[0].path, limits);
     const outcomes: Outcome[] = [];
-    for await (const ready of host.resolve(ScanSources).inRuns(found.sources, layers)) {
+    for await (const ready of host.resolve(ScanSources).run(found.sources, layers)) {
       await recordScans.run(ready.flatMap((outcome) => ('scan' in outcome ? outcome.scan : [])));
       outcomes.push(...ready);
       tell({ id, type: 'progress' });

@@ -5,6 +5,8 @@ import type { Store } from '../../core/store/store.js';
 import { inject, injectable } from '../runtime/injection.js';
 import { STORE } from '../runtime/tokens.js';
 import { SendDeliveries } from './delivery/send-deliveries.js';
+import type { TeamServer } from './team-server/team-server.js';
+import { TEAM_SERVER } from './team-server/token.js';
 
 export const LOCAL: ScanOrigin = { key_id: null, labels: {} };
 
@@ -14,10 +16,14 @@ export class RecordScans {
   constructor(
     @inject(SendDeliveries) private readonly sendDeliveries: SendDeliveries,
     @inject(STORE, { isOptional: true }) private readonly store?: Store,
+    @inject(TEAM_SERVER, { isOptional: true }) private readonly teamServer?: TeamServer,
   ) {}
 
-  run(scans: readonly (Scan & Partial<ScanOrigin>)[], job?: JobEnding): Promise<void> {
-    return this.sendDeliveries.queue(
+  async run(finished: readonly (Scan & Partial<ScanOrigin>)[], job?: JobEnding): Promise<void> {
+    // The team's server has stored its own scans and told the webhooks.
+    const scans = finished.filter(({ scan_id }) => !this.teamServer?.made.has(scan_id));
+    if (this.teamServer && scans.length === 0) return;
+    await this.sendDeliveries.queue(
       scans.map((scan) => ({ event: 'scan.completed', scan, labels: scan.labels ?? LOCAL.labels })),
       (deliveries) => this.store?.scans.save(scans, LOCAL, deliveries, job),
     );

@@ -80,14 +80,16 @@ export class RunJobs implements JobBoard {
     try {
       const found = await discover([resolve(job.target_path)], { limits: skillLimits(this.settings), exclude: [] });
       failures = found.errors.map(({ message }) => message);
-      for await (const outcome of this.scanSources.run(found.sources, { layers: job.layers ?? undefined })) {
-        if ('failure' in outcome) {
-          failures.push(outcome.failure);
-          continue;
+      for await (const ready of this.scanSources.run(found.sources, { layers: job.layers ?? undefined })) {
+        for (const outcome of ready) {
+          if ('failure' in outcome) {
+            failures.push(outcome.failure);
+            continue;
+          }
+          await this.recordScans.run([{ ...outcome.scan, labels }]);
+          this.metrics.scanned(outcome.scan);
+          if (!worst || outcome.scan.risk_score > worst.risk_score) worst = outcome.scan;
         }
-        await this.recordScans.run([{ ...outcome.scan, labels }]);
-        this.metrics.scanned(outcome.scan);
-        if (!worst || outcome.scan.risk_score > worst.risk_score) worst = outcome.scan;
       }
     } catch (error) {
       failures.unshift(causeOf(error));

@@ -12,6 +12,8 @@ import type { LayerSelection } from '../runtime/layer-plan.js';
 import { type LayerResult, mergeDetections } from '../runtime/layer-result.js';
 import { Pipeline } from '../runtime/pipeline.js';
 import { INTELLIGENCE, POLICY } from '../runtime/tokens.js';
+import type { TeamServer } from './team-server/team-server.js';
+import { TEAM_SERVER } from './team-server/token.js';
 
 export type ScanOptions = LayerSelection;
 
@@ -46,9 +48,14 @@ export class ScanSkill {
     @inject(Pipeline) private readonly pipeline: Pipeline,
     @inject(INTELLIGENCE) private readonly intelligence: Intelligence,
     @inject(POLICY) private readonly policyFor: PolicyFor,
+    @inject(TEAM_SERVER, { isOptional: true }) private readonly teamServer?: TeamServer,
   ) {}
 
-  async run(skill: Skill, options: ScanOptions = {}): Promise<Scan> {
+  run(skill: Skill, options: ScanOptions = {}): Promise<Scan> {
+    return this.teamServer ? this.teamServer.scanSkill(skill, options) : this.runLocally(skill, options);
+  }
+
+  async runLocally(skill: Skill, options: ScanOptions): Promise<Scan> {
     const createdAt = Date.now();
     const started = performance.now();
     // Read first: a write during the scan then leaves the verdict marked as older, never as newer.

@@ -81,12 +81,14 @@ export class HookCommand extends ScanningCommand {
     const { RecordScans } = await import('../../services/record-scans.js');
     const { NOT_SCANNED, reasonAgainst } = await import('../hook/protocol.js');
     return this.withScanHost(settings, ['.'], { inProcess: true, useServer: true }, async (host) => {
-      for await (const outcome of host.resolve(ScanSources).run(sources, this.scanOptions())) {
-        if ('failure' in outcome) return NOT_SCANNED;
-        const { scan } = outcome;
-        await host.resolve(RecordScans).run([scan]);
-        if (new ExitStatus(settings.scan.fail_on).add(scan).code !== EXIT.passed) return reasonAgainst(scan);
-        if (whyUnexamined(scan.coverage)) return NOT_SCANNED;
+      for await (const ready of host.resolve(ScanSources).run(sources, this.scanOptions())) {
+        for (const outcome of ready) {
+          if ('failure' in outcome) return NOT_SCANNED;
+          const { scan } = outcome;
+          await host.resolve(RecordScans).run([scan]);
+          if (new ExitStatus(settings.scan.fail_on).add(scan).code !== EXIT.passed) return reasonAgainst(scan);
+          if (whyUnexamined(scan.coverage)) return NOT_SCANNED;
+        }
       }
       return undefined;
     });

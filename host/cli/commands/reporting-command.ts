@@ -91,7 +91,7 @@ export abstract class ReportingCommand extends ScanningCommand {
 
     progress.draw();
     try {
-      for await (const ready of host.resolve(ScanSources).inRuns(batch.sources, this.scanOptions(), quote)) {
+      for await (const ready of host.resolve(ScanSources).run(batch.sources, this.scanOptions(), quote)) {
         const outcomes = ready.map((one) =>
           baseline && 'scan' in one ? { ...one, scan: baseline.take(one.scan) } : one,
         );

@@ -7,8 +7,9 @@ import { ServerError } from '../../../core/remote/server-error.js';
 import type { ServerUse } from '../../../core/reports/text/coverage.js';
 import type { Skill } from '../../../core/skill/skill.js';
 import type { ScanOptions } from '../scan-skill.js';
+import type { Outcome, Quote, Sources } from '../scan-sources.js';
 import { ServerConnection } from './connection.js';
-import { postSkills, scanOnServer } from './send-skills.js';
+import { inBatches, postSkills, scanOnServer } from './send-skills.js';
 
 /** What the server's scans lean on in this process. */
 export interface LocalSide {
@@ -69,8 +70,26 @@ export class TeamServer {
     return this.#reachable;
   }
 
+  async scanSkill(skill: Skill, options: ScanOptions): Promise<Scan> {
+    const [scan] = await this.#scan([skill], options);
+    return scan as Scan;
+  }
+
+  /** One outcome for each source, in their order, as many at a time as one request carries. */
+  async *scanSources(sources: Sources, options: ScanOptions, quote?: Quote): AsyncGenerator<Outcome[]> {
+    for await (const batch of inBatches(sources)) {
+      const skills = batch.filter((loaded) => 'files' in loaded);
+      const scans = await this.#scan(skills, options);
+      yield batch.map((loaded): Outcome => {
+        if (!('files' in loaded)) return loaded;
+        const scan = scans.shift() as Scan;
+        return { scan, kind: loaded.kind, excerpts: quote?.(loaded, scan) };
+      });
+    }
+  }
+
   /** One scan for each skill, in their order. */
-  async scan(skills: readonly Skill[], options: ScanOptions): Promise<Scan[]> {
+  async #scan(skills: readonly Skill[], options: ScanOptions): Promise<Scan[]> {
     const answers = this.#reachable ? await this.#send(skills, options) : [];
     return Promise.all(
       skills.map(async (skill, index) => {

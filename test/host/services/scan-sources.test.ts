@@ -15,7 +15,7 @@ async function outcomes(beforeLoad) {
 it('yields in order whichever finishes first, and an unforeseen error costs one skill', async () => {
   const seen = [];
   const run = await outcomes((n) => (n === 1 ? Promise.reject(new Error('boom')) : sleep(n % 3 ? 0 : 10)));
-  for await (const outcome of run) seen.push(outcome.failure ?? outcome.scan.skill_name);
+  for await (const ready of run) seen.push(...ready.map((outcome) => outcome.failure ?? outcome.scan.skill_name));
   expect(seen).toEqual(NAMES.with(1, expect.stringMatching(/^s1: .*boom/)));
 });
 
