@@ -1,9 +1,10 @@
 import type { Settings } from '../../config/schema.js';
 import type { Policy } from '../../core/findings/policy.js';
+import type { LayerSelection } from '../../core/findings/standard-layers.js';
 import type { IntelRevision, Skill } from '../contracts/index.js';
 import { inject, injectable } from './injection.js';
 import type { LayerSpec } from './layer-factory.js';
-import { type LayerSelection, type PlannedLayer, planLayers } from './layer-plan.js';
+import { type PlannedLayer, planLayers } from './layer-plan.js';
 import { type LayerResult, mergeDetections, withoutReport } from './layer-result.js';
 import { type LayerRunner, ThreadRunner } from './layer-runner.js';
 import { PluginRegistry } from './plugin-registry.js';

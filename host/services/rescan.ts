@@ -6,6 +6,7 @@ import type { Finding } from '../../core/findings/finding.js';
 import type { PolicyFor } from '../../core/findings/policy.js';
 import type { Scan } from '../../core/findings/scan.js';
 import { assess } from '../../core/findings/score.js';
+import { THREAT_INTEL } from '../../core/findings/standard-layers.js';
 import type { Verdict } from '../../core/findings/verdict.js';
 import { InputError } from '../../core/input-error.js';
 import type { StoredScan } from '../../core/store/scans.js';
@@ -22,8 +23,6 @@ function successorId(scanId: string): string {
   const digest = createHash('sha256').update(scanId).digest('hex');
   return digest.replace(/^(.{8})(.{4})(.{3})(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5');
 }
-
-const LAYER = 'threat_intel';
 
 export interface ChangedVerdict
   extends Pick<Scan, 'scan_id' | 'target' | 'skill_name' | 'content_hash' | 'verdict' | 'risk_score'> {
@@ -82,8 +81,9 @@ export class Rescan {
   ) {}
 
   async run(): Promise<RescanReport> {
-    const layer = this.registry.layers.find(({ id }) => id === LAYER);
-    if (!layer) throw new InputError('invalid', `A rescan needs the ${LAYER} layer, whose plugin is switched off`);
+    const layer = this.registry.layers.find(({ id }) => id === THREAT_INTEL);
+    if (!layer)
+      throw new InputError('invalid', `A rescan needs the ${THREAT_INTEL} layer, whose plugin is switched off`);
     const intelligence = (await this.store.intelligence.revision()).id;
     let examined = 0;
     const changed: ChangedVerdict[] = [];
@@ -113,7 +113,7 @@ export class Rescan {
   private async rescanned(scan: StoredScan, layer: LayerSpec, intelligence: string): Promise<StoredScan> {
     const started = Date.now();
     const result = await this.runner.rescan(layer, { indicators: scan.indicators, file_hashes: scan.file_hashes });
-    if (result.status !== 'ran') throw new Error(`The ${LAYER} layer could not rescan: ${result.reason}`);
+    if (result.status !== 'ran') throw new Error(`The ${THREAT_INTEL} layer could not rescan: ${result.reason}`);
 
     const findings: Finding[] = result.findings
       .filter((finding) => !scan.suppressed?.some(sameAs(finding)))
@@ -124,7 +124,7 @@ export class Rescan {
     }
     const reason = `matched again from the indicators and hashes of scan ${scan.scan_id}`;
     const layers = scan.coverage.layers.map((one) =>
-      one.id === LAYER && one.status !== 'failed' ? { id: LAYER, status: result.status, reason } : one,
+      one.id === THREAT_INTEL && one.status !== 'failed' ? { id: THREAT_INTEL, status: result.status, reason } : one,
     );
     return {
       ...scan,
@@ -144,7 +144,7 @@ export class Rescan {
    */
   private async stands({ detector_layer, metadata }: Finding, scan: Scan): Promise<boolean> {
     const { indicator, signature_id } = metadata;
-    if (detector_layer !== LAYER || indicator === undefined || signature_id === undefined) return true;
+    if (detector_layer !== THREAT_INTEL || indicator === undefined || signature_id === undefined) return true;
     const signature = await this.store.signatures.get(signature_id);
     if (!signature?.enabled) return false;
     // A long or secret value is shortened or masked in a finding.

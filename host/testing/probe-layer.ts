@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { THREAT_INTEL } from '../../core/findings/standard-layers.js';
 import type { LayerProvider } from '../contracts/index.js';
 import type { BuiltLayer } from '../runtime/layer-factory.js';
 import { layerResult } from '../runtime/layer-result.js';
@@ -39,5 +40,5 @@ export async function probeLayer(
   if (built.layer.rescan) {
     const { status, reason } = layerResult(id, built, await built.layer.rescan({ indicators: [], file_hashes: [] }));
     if (status === 'failed') throw new Error(`rescan ${reason}`);
-  } else if (id === 'threat_intel') throw new Error('it needs a rescan function, which svc rescan calls');
+  } else if (id === THREAT_INTEL) throw new Error('it needs a rescan function, which svc rescan calls');
 }

@@ -1,4 +1,5 @@
 import type { LayerCoverage, Scan } from '../../findings/scan.js';
+import { URL_CRAWLER } from '../../findings/standard-layers.js';
 import { reaches, VERDICTS, type Verdict } from '../../findings/verdict.js';
 import { writeHowToAccept } from './accepted.js';
 import { type Basis, writeBasis } from './coverage.js';
@@ -66,12 +67,7 @@ export class Summary {
     this.files += files;
     this.suppressed += scan.suppressed?.length ?? 0;
     for (const layer of layers) {
-      if (
-        layer.id === 'url_crawler' &&
-        layer.status === 'ran' &&
-        layer.reason &&
-        ++this.withLinkNotes <= MOST_UNFETCHED
-      )
+      if (layer.id === URL_CRAWLER && layer.status === 'ran' && layer.reason && ++this.withLinkNotes <= MOST_UNFETCHED)
         this.unfetched.push(`${scan.target}: ${layer.reason}`);
       if (layer.status === 'ran') this.layers.set(layer.id, { ...layer, reason: null });
       else if (layer.status === 'skipped' && !this.layers.has(layer.id)) this.layers.set(layer.id, layer);

@@ -1,6 +1,7 @@
 import { Option } from 'clipanion';
 import { type PartialSettings, SECTIONS, type Settings, skillLimits } from '../../../config/schema.js';
 import { type Scan, whyUnexamined } from '../../../core/findings/scan.js';
+import { URL_CRAWLER, whyLeftOut } from '../../../core/findings/standard-layers.js';
 import type { Basis } from '../../../core/reports/text/coverage.js';
 import type { Discovery } from '../../../core/skill/discover.js';
 import type { Host, HostOptions } from '../../runtime/host.js';
@@ -23,8 +24,10 @@ export interface ScanHostOptions extends HostOptions {
 
 /** The flags and steps that `scan` and `diff` share. */
 export abstract class ScanningCommand extends SvcCommand {
-  outputFile = Option.String('--output', { description: 'Write the result to this file' });
-  failOn = Option.String('--fail-on', { description: 'caution, suspicious (default), malicious or never' });
+  outputFile = Option.String('--output', { description: 'Write the result to this file; - is standard output' });
+  failOn = Option.String('--fail-on', {
+    description: 'Fail from this verdict: caution, suspicious (default), malicious or never',
+  });
   exclude = Option.Array('--exclude', [], { description: 'Leave out paths that match this glob; repeatable' });
   baseline = Option.String('--baseline', { description: 'Leave the findings that this file accepts out of the score' });
   layers = Option.String('--layers', { description: 'Run only these layers, separated by commas' });
@@ -81,8 +84,7 @@ export abstract class ScanningCommand extends SvcCommand {
   }
 
   private fetchesLinks({ scan, crawler }: Settings): boolean {
-    const asked = this.scanOptions().layers?.includes('url_crawler') ?? true;
-    return asked && !this.noUrls && !scan.offline && crawler.max_urls > 0;
+    return !whyLeftOut(URL_CRAWLER, this.scanOptions()) && !scan.offline && crawler.max_urls > 0;
   }
 
   protected async basis(host: Host): Promise<Basis> {

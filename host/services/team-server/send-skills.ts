@@ -1,10 +1,10 @@
 import type { Scan } from '../../../core/findings/scan.js';
+import type { LayerSelection } from '../../../core/findings/standard-layers.js';
 import { InputError } from '../../../core/input-error.js';
 import { ServerError } from '../../../core/remote/server-error.js';
 import type { SkillSource } from '../../../core/skill/discover.js';
 import { sentSkill } from '../../../core/skill/sent-skill.js';
 import type { Skill } from '../../../core/skill/skill.js';
-import type { LayerSelection } from '../../runtime/layer-plan.js';
 import { isSkillsAnswer, type SkillsAnswer } from './answers.validator.js';
 import type { ServerConnection, ServerRequest } from './connection.js';
 

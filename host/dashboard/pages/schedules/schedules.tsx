@@ -1,3 +1,4 @@
+import { RULE_ENGINE, THREAT_INTEL } from '../../../../core/findings/standard-layers.js';
 import type { Job } from '../../../../core/schedules/job.js';
 import { send } from '../../api/client.js';
 import { Asking } from '../../components/asking.js';
@@ -28,7 +29,7 @@ function JobForm({ onClose }: { onClose(): void }) {
       <Field label="Cron expression" hint="Minute, hour, day, month and weekday, in UTC. 0 2 * * * is 02:00 each day.">
         <input required class="code" {...bind('schedule')} />
       </Field>
-      <Field label="Layers" hint="Such as rule_engine, threat_intel. Leave it empty for every layer.">
+      <Field label="Layers" hint={`Such as ${RULE_ENGINE}, ${THREAT_INTEL}. Leave it empty for every layer.`}>
         <input class="code" autocapitalize="off" spellcheck={false} {...bind('layers')} />
       </Field>
     </Confirm>
