@@ -1,7 +1,7 @@
 import { type Capabilities, type Coverage, type Scan, type Unread, whyUnexamined } from '../../findings/scan.js';
-import { riskScore } from '../../findings/score.js';
-import { reaches, type Verdict, verdictOf } from '../../findings/verdict.js';
 import { shorten } from '../../text/evidence.js';
+import { adviceOn } from '../advice.js';
+import { CAPABILITY_LABELS } from '../capability-labels.js';
 import { describeAcceptance } from '../text/accepted.js';
 import { counted, idOf, nameOfTarget } from '../text/wording.js';
 import type { Excerpts } from './excerpts.js';
@@ -12,23 +12,14 @@ import { badge, code, type Depth, deeper, fields, heading, isolated, list, secti
 const LONGEST_NAME = 80;
 const MOST_LISTED = 100;
 
-const MEANINGS: Record<Verdict, string> = {
-  MALICIOUS:
-    'It behaves like malware. Do not install it. If an agent has used it, remove it and replace the keys and passwords within its reach.',
-  SUSPICIOUS: 'It does what attacks do and honest skills seldom need. Read the findings before you install it.',
-  CAUTION:
-    'It does something powerful that honest skills also do. Install it if you trust its source and the findings fit its purpose.',
-  CLEAN: 'No sign of an attack was found. That is no guarantee, so give it only the access that it needs.',
-};
-
 export const nameOf = (scan: Scan) => shorten(scan.skill_name || 'unnamed skill', LONGEST_NAME);
 
 function meaningOf({ verdict, findings, coverage }: Scan): Content {
   const unexamined = whyUnexamined(coverage);
   if (unexamined) return html`<p><strong>Nothing was examined, so do not rely on this:</strong> ${unexamined}.</p>`;
-  // A verdict that rests on a gap alone must not read as if something had been found.
+  const advice = adviceOn({ verdict, findings });
   return [
-    reaches(verdictOf(riskScore(findings)), verdict) && html`<p>${MEANINGS[verdict]}</p>`,
+    advice && html`<p>${advice}</p>`,
     !coverage.complete &&
       html`<p><strong>The scan is incomplete.</strong> What was not examined is listed below, and could hide anything.</p>`,
   ];
@@ -43,15 +34,8 @@ export function verdictHeader(scan: Scan, depth: Depth): Markup {
 <div class="verdict ${toneOf(scan.verdict)}"><p class="score">${scored(scan)}</p>${meaningOf(scan)}</div></header>\n`;
 }
 
-export function capabilityFields({ autoruns, secrets, hosts, programs, writes }: Capabilities, most = MOST_LISTED) {
-  const all = (items: readonly string[]) => list(items, most, code, 'inline');
-  return fields([
-    ['Runs unasked', all(autoruns)],
-    ['Reads secrets', all(secrets)],
-    ['Contacts', all(hosts)],
-    ['Runs', all(programs)],
-    ['Writes to', all(writes)],
-  ]);
+export function capabilityFields(capabilities: Capabilities, most = MOST_LISTED) {
+  return fields(CAPABILITY_LABELS.map(([kind, label]) => [label, list(capabilities[kind], most, code, 'inline')]));
 }
 
 function unreadRow({ file, reason, sha256, accepted }: Unread): Markup {

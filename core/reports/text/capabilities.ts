@@ -1,18 +1,11 @@
 import type { Capabilities } from '../../findings/scan.js';
+import { CAPABILITY_LABELS } from '../capability-labels.js';
 import type { Page } from './page.js';
 import { listed } from './wording.js';
-
-const LABELS = [
-  ['autoruns', 'Runs unasked'],
-  ['secrets', 'Reads secrets'],
-  ['hosts', 'Contacts'],
-  ['programs', 'Runs'],
-  ['writes', 'Writes to'],
-] as const;
 
 const MOST_LISTED = 12;
 
 export function writeCapabilities(page: Page, heading: string, capabilities: Capabilities, most = MOST_LISTED): void {
-  const fields = LABELS.map(([kind, label]) => [label, listed(capabilities[kind], most)] as const);
+  const fields = CAPABILITY_LABELS.map(([kind, label]) => [label, listed(capabilities[kind], most)] as const);
   if (fields.some(([, items]) => items !== '')) page.heading(heading).fields('  ', fields);
 }

@@ -1,23 +1,12 @@
 import { type Scan, whyUnexamined } from '../../findings/scan.js';
-import { riskScore } from '../../findings/score.js';
-import { reaches, type Verdict, verdictOf } from '../../findings/verdict.js';
 import { shorten } from '../../text/evidence.js';
+import { adviceOn } from '../advice.js';
 import { offerToAccept, writeSuppressed } from './accepted.js';
 import { writeCapabilities } from './capabilities.js';
 import { type Basis, writeBasis, writeGaps } from './coverage.js';
 import { writeFindings } from './findings.js';
 import { type Medium, Page, styled } from './page.js';
 import { counted, duration, nameOfTarget, verdictLabel } from './wording.js';
-
-const ADVICE: Record<Verdict, string> = {
-  MALICIOUS:
-    'Do not install this skill: it behaves like malware. If an agent has already used it, remove it and replace the keys and passwords that it could reach.',
-  SUSPICIOUS:
-    'Do not install this skill until you have read the lines below. It does things that attacks do and that honest skills seldom need.',
-  CAUTION:
-    'This skill does something powerful that honest skills also do. Install it if you trust its source and the findings below fit its purpose.',
-  CLEAN: 'No sign of an attack was found. That is not a guarantee: give it only the access that it needs.',
-};
 
 const INCOMPLETE = 'The scan is incomplete: part of this skill was not examined (see below), and could hide anything.';
 
@@ -30,11 +19,10 @@ export function writeVerdict(page: Page, scan: Scan): void {
   const author = scan.skill_author ? ` by ${shorten(scan.skill_author, LONGEST_NAME)}` : '';
   page.paragraph([verdictLabel(scan.verdict), `  risk ${scan.risk_score}/100  `], styled('bold', name + author));
   page.line(styled('dim', nameOfTarget(scan))).gap();
-  // A verdict that rests on a gap alone must not read as if something had been found.
-  const earned = reaches(verdictOf(riskScore(scan.findings)), scan.verdict);
+  const advice = adviceOn(scan);
   const unexamined = whyUnexamined(scan.coverage);
   if (unexamined) page.paragraph([], styled('yellow', `Nothing was examined, so do not rely on this: ${unexamined}.`));
-  else if (earned) page.paragraph([], ADVICE[scan.verdict]);
+  else if (advice) page.paragraph([], advice);
   if (!scan.coverage.complete) page.paragraph([], styled('yellow', INCOMPLETE));
 }
 

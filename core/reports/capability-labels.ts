@@ -1,0 +1,10 @@
+import type { Capabilities } from '../findings/scan.js';
+
+/** In the order that every report lists them. */
+export const CAPABILITY_LABELS: readonly (readonly [kind: keyof Capabilities, label: string])[] = [
+  ['autoruns', 'Runs unasked'],
+  ['secrets', 'Reads secrets'],
+  ['hosts', 'Contacts'],
+  ['programs', 'Runs'],
+  ['writes', 'Writes to'],
+];
