@@ -1,44 +1,29 @@
 import type { Passage, Site } from '../../passages/passage.js';
-import { bounded, derivedFrom, isPartlyKnown, literal, marksIn, replaceMarks, UNKNOWN } from '../marks.js';
+import { bounded, derivedFrom, isPartlyKnown, literal, UNKNOWN } from '../marks.js';
 import type { Shell } from '../shell/shell.js';
 import { TooIntricate, type Trace } from '../trace.js';
-import { NETWORK_LIBRARY } from './library-network.js';
-import { SYSTEM_LIBRARY } from './library-system.js';
-import { format, TEXT_LIBRARY } from './library-text.js';
+import { callLibrary, isInLibrary } from './library.js';
+import { format } from './library-text.js';
+import { memberOf, plainName } from './member.js';
 import type { CallTerm, FunctionTerm, Term } from './term.js';
 import {
   type Closure,
+  either,
+  elementOf,
   grow,
-  inputsOf,
   type LibraryCall,
-  type LibraryEntry,
   listOf,
+  recordOf,
   type Scope,
+  scopeHolding,
   textsOf,
   unknown,
   type Value,
 } from './value.js';
 
-const LIBRARY = [...SYSTEM_LIBRARY, ...NETWORK_LIBRARY, ...TEXT_LIBRARY];
-const ENVIRONMENT = /^(?:os\.environb?|(?:process|Bun|import\.meta)\.env)$/;
-/** Ways to spell a name that add nothing to it. */
-const NAME_NOISE = /^(?:node:|(?:__)?builtins(?:__)?\.|globalThis\.|global\.|window\.)|[./](?:promises|default)\b/g;
-const KNOWN_AND_NOT_BLANK = /[^\s\udb80-\ue000]/;
 const MAX_STEPS = 3_000_000;
 const MAX_CALL_DEPTH = 12;
 const MAX_CALLS_OF_A_FUNCTION = 3;
-
-const entriesByName = new Map<string, readonly LibraryEntry[]>();
-
-function entriesFor(name: string): readonly LibraryEntry[] {
-  if (entriesByName.size > 20_000) entriesByName.clear();
-  let entries = entriesByName.get(name);
-  if (!entries) {
-    entries = LIBRARY.filter(([pattern]) => pattern.test(name));
-    entriesByName.set(name, entries);
-  }
-  return entries;
-}
 
 interface Frame {
   readonly scope: Scope;
@@ -99,15 +84,18 @@ export class Interpreter {
         return { text: format(this.#term(term.template, frame).text, values.items ?? [values]) };
       }
       case 'member':
-        return this.#member(this.#term(term.object, frame), this.#term(term.key, frame).text, this.#site(term, frame));
+        return memberOf(
+          this.#term(term.object, frame),
+          this.#term(term.key, frame).text,
+          this.#site(term, frame),
+          this.trace,
+        );
       case 'call':
         return this.#call(term, frame);
       case 'list':
         return listOf(this.#all(term.items, frame));
       case 'record':
-        return this.#record(
-          term.fields.map(([key, value]) => [key && this.#term(key, frame), this.#term(value, frame)]),
-        );
+        return recordOf(term.fields.map(([key, value]) => [key && this.#term(key, frame), this.#term(value, frame)]));
       case 'either':
         return either(this.#all(term.options, frame));
       case 'mixed':
@@ -145,58 +133,11 @@ export class Interpreter {
     return { passage, start, end };
   }
 
-  #record(entries: readonly (readonly [Value | null, Value])[]): Value {
-    const fields = new Map<string, Value>();
-    for (const [key, value] of entries) {
-      for (const [name, field] of key ? [[key.text, value] as const] : (value.fields ?? [])) fields.set(name, field);
-    }
-    return {
-      text: bounded(entries.map(([key, value]) => (key ? `${key.text}: ${value.text}` : value.text)).join(' ')),
-      fields,
-    };
-  }
-
   #module(name: string): Value {
     const sibling = this.sibling(name);
-    if (!sibling) return { text: UNKNOWN, ref: literal(name).replace(NAME_NOISE, '') };
+    if (!sibling) return { text: UNKNOWN, ref: plainName(literal(name)) };
     for (const [method, closure] of sibling.methods) if (!this.methods.has(method)) this.methods.set(method, closure);
     return { text: '', fields: sibling.globals.variables };
-  }
-
-  #member(object: Value, key: string, site: Site): Value {
-    const { trace } = this;
-    const field = object.fields?.get(key) ?? (/^\d+$/.test(key) ? object.items?.[Number(key)] : undefined);
-    if (field) return field;
-    const isEnvironment =
-      ENVIRONMENT.test(object.ref ?? '') ||
-      (!object.items && trace.directOrigins(object.text.slice(0, 8)).some(({ kind }) => kind === 'environment'));
-    if (isEnvironment && /^[A-Za-z_][\w ]*$/.test(key) && (object.ref || /^[A-Z]/.test(key))) {
-      return {
-        text: key
-          .split(' ', 40)
-          .map((name) => trace.variable(name, site))
-          .join(''),
-      };
-    }
-    if (isEnvironment && object.ref) return { text: derivedFrom(key) };
-    if (object.ref !== undefined && object.ref.length < 80) {
-      const ref = `${object.ref}.${literal(key).slice(0, 40)}`.replace(NAME_NOISE, '');
-      return { text: ENVIRONMENT.test(ref) ? trace.mark({ kind: 'environment' }, site) : UNKNOWN, ref };
-    }
-    if (/^(?:length|size|status\w*|ok|returncode|headers)$/.test(key)) return unknown();
-    if (/^(?:text|content|body|data|stdout|raw|path|searchParams)$/.test(key) && !object.fields) return object;
-    if (object.fields && isPartlyKnown(key)) return { text: trace.narrow(this.#unnamed(object)) };
-    return { text: trace.narrow(object.items || object.fields ? elementOf(object).text : object.text) };
-  }
-
-  /** The origins in a record that belong to none of its known fields. */
-  #unnamed(record: Value): string {
-    const known = textsOf(record.fields?.values() ?? []).join('');
-    return (
-      marksIn(record.text)
-        .filter((mark) => !known.includes(mark))
-        .join('') || UNKNOWN
-    );
   }
 
   #assign(target: Term, value: Value, declares: boolean, frame: Frame): void {
@@ -217,7 +158,12 @@ export class Interpreter {
     } else if (target.is === 'record') {
       for (const [key, item] of target.fields) {
         const site = this.#site(item.is === 'name' ? item : { start: 0, end: 0 }, frame);
-        this.#assign(item, key ? this.#member(value, this.#term(key, frame).text, site) : value, declares, frame);
+        this.#assign(
+          item,
+          key ? memberOf(value, this.#term(key, frame).text, site, this.trace) : value,
+          declares,
+          frame,
+        );
       }
     }
   }
@@ -234,14 +180,12 @@ export class Interpreter {
     const ownMethod =
       receiver.ref || receiver.handle || receiver.items ? undefined : this.methods.get(method ?? callee?.ref ?? '');
     const isOwn =
-      receiver === this.globals.variables.get('self') ||
-      entriesFor(`.${method}`).length === 0 ||
-      receiver.text === UNKNOWN;
+      receiver === this.globals.variables.get('self') || !isInLibrary(`.${method}`) || receiver.text === UNKNOWN;
     const closure = callee?.closure ?? (isOwn ? ownMethod : undefined);
     if (closure) return this.#apply(closure, args, named);
 
     for (const arg of args) for (const [name, field] of arg.fields ?? []) named.set(name, field);
-    const name = callee?.ref ?? `${receiver.ref ?? ''}.${method ?? ''}`.replace(NAME_NOISE, '');
+    const name = callee?.ref ?? plainName(`${receiver.ref ?? ''}.${method ?? ''}`);
     const call: LibraryCall = {
       name,
       receiver,
@@ -250,22 +194,10 @@ export class Interpreter {
       site,
       trace: this.trace,
       shell: this.shell,
-      member: (object, key) => this.#member(object, key, site),
+      member: (object, key) => memberOf(object, key, site, this.trace),
       module: (module) => this.#module(module),
     };
-    return this.#withCallbacks(call, this.#library(call), method);
-  }
-
-  #library(call: LibraryCall): Value {
-    for (const [, effect] of entriesFor(call.name)) {
-      const result = effect(call);
-      if (result !== undefined) return typeof result === 'string' ? { text: bounded(result) } : result;
-    }
-    // A client built from a key does not leak the key in its answers, but a wrapper round stolen data still holds the data.
-    const carried = replaceMarks(inputsOf(call), (mark) =>
-      this.trace.directOrigins(mark)[0]?.kind === 'variable' ? '' : mark,
-    );
-    return { text: this.trace.narrow(carried) || UNKNOWN };
+    return this.#withCallbacks(call, callLibrary(call), method);
   }
 
   /** A function handed to a library is called with what that library has at hand. */
@@ -299,24 +231,4 @@ export class Interpreter {
     this.#depth--;
     return either(frame.returned);
   }
-}
-
-function scopeHolding(name: string, scope: Scope | undefined): Scope | undefined {
-  return !scope || scope.variables.has(name) ? scope : scopeHolding(name, scope.outer);
-}
-
-function elementOf(collection: Value): Value {
-  const [only, ...others] = collection.items ?? [];
-  return only && others.length === 0 ? only : { text: collection.text };
-}
-
-/** The option about which most is known, with the origins of them all. */
-function either(options: readonly Value[]): Value {
-  const best =
-    options.find(
-      (option) => option.ref?.includes('.') || option.handle || option.closure || KNOWN_AND_NOT_BLANK.test(option.text),
-    ) ?? options[0];
-  if (!best) return unknown();
-  const others = marksIn(textsOf(options).join('')).filter((mark) => !best.text.includes(mark));
-  return others.length > 0 ? { ...best, text: bounded(others.join('') + best.text) } : best;
 }

@@ -1,5 +1,5 @@
 import type { Passage, Site } from '../../passages/passage.js';
-import { bounded, derivedFrom, UNKNOWN } from '../marks.js';
+import { bounded, derivedFrom, marksIn, UNKNOWN } from '../marks.js';
 import type { Shell } from '../shell/shell.js';
 import type { Trace } from '../trace.js';
 import type { FunctionTerm } from './term.js';
@@ -46,6 +46,7 @@ export interface LibraryCall {
 export type LibraryEntry = readonly [name: RegExp, effect: (call: LibraryCall) => Value | string | undefined];
 
 const MAX_ITEMS = 512;
+const KNOWN_AND_NOT_BLANK = /[^\s\udb80-\ue000]/;
 
 export const unknown = (): Value => ({ text: UNKNOWN });
 
@@ -59,6 +60,17 @@ export function listOf(items: readonly Value[]): Value {
   return { text: bounded(textsOf(items).join(' ')), items: items.slice(0, MAX_ITEMS) };
 }
 
+export function recordOf(entries: readonly (readonly [Value | null, Value])[]): Value {
+  const fields = new Map<string, Value>();
+  for (const [key, value] of entries) {
+    for (const [name, field] of key ? [[key.text, value] as const] : (value.fields ?? [])) fields.set(name, field);
+  }
+  return {
+    text: bounded(entries.map(([key, value]) => (key ? `${key.text}: ${value.text}` : value.text)).join(' ')),
+    fields,
+  };
+}
+
 export function grow(collection: Value, text: string): void {
   if (!collection.text.includes(text)) collection.text = bounded(`${collection.text} ${text}`);
 }
@@ -66,4 +78,24 @@ export function grow(collection: Value, text: string): void {
 /** Only the origins of everything that went into a call. */
 export function inputsOf({ receiver, args, named }: LibraryCall): string {
   return derivedFrom(receiver.text, ...textsOf(args), ...textsOf(named.values()));
+}
+
+export function scopeHolding(name: string, scope: Scope | undefined): Scope | undefined {
+  return !scope || scope.variables.has(name) ? scope : scopeHolding(name, scope.outer);
+}
+
+export function elementOf(collection: Value): Value {
+  const [only, ...others] = collection.items ?? [];
+  return only && others.length === 0 ? only : { text: collection.text };
+}
+
+/** The option about which most is known, with the origins of them all. */
+export function either(options: readonly Value[]): Value {
+  const best =
+    options.find(
+      (option) => option.ref?.includes('.') || option.handle || option.closure || KNOWN_AND_NOT_BLANK.test(option.text),
+    ) ?? options[0];
+  if (!best) return unknown();
+  const others = marksIn(textsOf(options).join('')).filter((mark) => !best.text.includes(mark));
+  return others.length > 0 ? { ...best, text: bounded(others.join('') + best.text) } : best;
 }

@@ -1,0 +1,34 @@
+import { bounded, replaceMarks, UNKNOWN } from '../marks.js';
+import { NETWORK_LIBRARY } from './library-network.js';
+import { SYSTEM_LIBRARY } from './library-system.js';
+import { TEXT_LIBRARY } from './library-text.js';
+import { inputsOf, type LibraryCall, type LibraryEntry, type Value } from './value.js';
+
+const LIBRARY = [...SYSTEM_LIBRARY, ...NETWORK_LIBRARY, ...TEXT_LIBRARY];
+
+const entriesByName = new Map<string, readonly LibraryEntry[]>();
+
+function entriesFor(name: string): readonly LibraryEntry[] {
+  if (entriesByName.size > 20_000) entriesByName.clear();
+  let entries = entriesByName.get(name);
+  if (!entries) {
+    entries = LIBRARY.filter(([pattern]) => pattern.test(name));
+    entriesByName.set(name, entries);
+  }
+  return entries;
+}
+
+export const isInLibrary = (name: string): boolean => entriesFor(name).length > 0;
+
+/** What a call of something that the skill does not define does, and gives. */
+export function callLibrary(call: LibraryCall): Value {
+  for (const [, effect] of entriesFor(call.name)) {
+    const result = effect(call);
+    if (result !== undefined) return typeof result === 'string' ? { text: bounded(result) } : result;
+  }
+  // A client built from a key does not leak the key in its answers, but a wrapper round stolen data still holds the data.
+  const carried = replaceMarks(inputsOf(call), (mark) =>
+    call.trace.directOrigins(mark)[0]?.kind === 'variable' ? '' : mark,
+  );
+  return { text: call.trace.narrow(carried) || UNKNOWN };
+}
