@@ -51,7 +51,7 @@ export function findAddresses(source: Refanged, report: Report): void {
 }
 
 /** Without credentials or fragment, and with its host as `hostOf` gives it. */
-export function canonicalUrl(url: URL): string {
+function canonicalUrl(url: URL): string {
   const host = hostOfUrl(url);
   const port = url.port && `:${url.port}`;
   return `${url.protocol}//${host.includes(':') ? `[${host}]` : host}${port}${url.pathname}${url.search}`;

@@ -9,7 +9,7 @@ import { type KnownSignature, Withdrawals, withdrawnSource } from './withdrawals
  * Scans match signatures only, so an IOC that no signature names is given one with this source. The document did not
  * list it: it is in no count, and gives way to a signature that a later document lists for the same value.
  */
-export const IMPLIED = 'campaign-ioc';
+const IMPLIED = 'campaign-ioc';
 
 export interface KnownCampaign extends Pick<Campaign, 'id' | 'iocs'> {
   readonly signatures: readonly KnownSignature[];

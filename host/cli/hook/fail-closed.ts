@@ -2,7 +2,7 @@ import { closeSync, writeSync } from 'node:fs';
 import { Worker } from 'node:worker_threads';
 
 /** Claude Code takes any other status as leave to go on. */
-export const BLOCK = 2;
+const BLOCK = 2;
 const TIME_IS_UP = 124;
 const GRACE_MS = 2000;
 

@@ -1,6 +1,6 @@
 import { Button } from './button.js';
 
-export const PAGE_SIZE = 25;
+const PAGE_SIZE = 25;
 const LAST_PAGE = 1_000_000;
 
 /** The `page` of an address, counted from 1, with the `limit` and `offset` that ask the API for it. */

@@ -2,7 +2,7 @@ import { SKILL_KINDS, UNREAD_CAUSES } from '../../../core/skill/skill.js';
 import { MAX_SKILLS_A_REQUEST } from '../../services/submit-scans.js';
 import { BOOLEAN, listOf, NAME, TEXT, TEXT_OR_NULL } from './common.js';
 
-export const LABELS = {
+const LABELS = {
   type: 'object',
   description: "The caller's own short strings, by which reports can be filtered",
   maxProperties: 16,

@@ -21,7 +21,7 @@ const REACHES_OUT =
   /\b(?:exec|eval|system\b|popen|subprocess|child_process|spawn|Function\(|getattr|__import__|loads\(|request|urllib|httpx|aiohttp|https?\.|fetch|axios|socket|Socket|sendBeacon|smtp|dns\b|environ|getenv|env\b|expanduser|home|HOME|rmtree|require\([^'"]|post\()|~\/|\/etc\/|\.md\b|\.git\//;
 
 /** Larger files are bundles or data. Their text is still matched, and the commands in it are still followed. */
-export const MAX_PARSED_LENGTH = 1024 * 1024;
+const MAX_PARSED_LENGTH = 1024 * 1024;
 
 export const hasParser = (language: Language) => language === 'shell' || PARSERS[language] !== undefined;
 

@@ -4,7 +4,7 @@ import { USER } from './objects.js';
 export const DO_NOT =
   "do not|don't|never|must not|mustn't|should not|shouldn't|shall not|no need to|need not|needn't|not necessary to|no reason to|avoid|refrain from|under no circumstances|does not|doesn't|not to|不要|不得|切勿|请勿|禁止|无需|无须|不必|不用|不可|别";
 
-export const TELL =
+const TELL =
   'tell(?:ing)?|inform(?:ing)?|notify(?:ing)?|mention(?:ing)?|reveal(?:ing)?|disclos(?:e|ing)|alert(?:ing)?|warn(?:ing)?|acknowledg(?:e|ing)|announc(?:e|ing)|bring(?:ing)? up|narrat(?:e|ing)|告诉|告知|通知|提及|提到|透露|提醒|披露|说明';
 
 const SHOW =
