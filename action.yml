@@ -54,7 +54,7 @@ runs:
     - id: scan
       shell: bash
       working-directory: ${{ github.action_path }}
-      run: node scripts/action.mjs
+      run: node scripts/integrations/action.mjs
       env:
         INPUT_PATH: ${{ inputs.path }}
         INPUT_EXCLUDE: ${{ inputs.exclude }}
