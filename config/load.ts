@@ -5,6 +5,7 @@ import { readConfigFile } from './file.js';
 import type { PartialSettings, PluginEntry, Settings, WrittenPluginEntry } from './schema.js';
 import { searchConfiguration } from './search.js';
 import { checkedSettings, defaultSettings, proxyFromEnvironment, settingsFromEnvironment } from './sources.js';
+import { unknownVariableNotices } from './unknown-variables.js';
 
 export interface SettingsRequest {
   /** A file that the user named, and so trusts. */
@@ -65,5 +66,9 @@ export async function loadSettings(request: SettingsRequest): Promise<LoadedSett
   }
   sections.rules = { files: [...ruleFiles] };
   // The defaults supply every key, and each source was checked against the schema.
-  return { settings: { ...sections, plugins } as Settings, file, notices };
+  return {
+    settings: { ...sections, plugins } as Settings,
+    file,
+    notices: [...notices, ...unknownVariableNotices(env)],
+  };
 }
