@@ -40,6 +40,7 @@ export function databaseForScan({ db: { path, url } }: Settings, targets: readon
     notice: `Ignored ${printable(path)} because ${reason}. If you trust it, name it with ${variable}.`,
   });
   if (!found.isFile()) return ignored(found.isSymbolicLink() ? 'it is a link' : 'it is not a file');
-  const scanned = targets.some((target) => target !== '-' && liesInside(path, target));
+  if (targets.includes('-')) return ignored('standard input may come from its folder');
+  const scanned = targets.some((target) => liesInside(path, target));
   return scanned ? ignored('it lies inside what is being scanned') : { use: true };
 }

@@ -49,10 +49,11 @@ it('stores scans and diffs after db init, with the same findings, then backs up 
 
 it.each([
   ['it lies inside what is being scanned', { 'svc.db': 'planted' }, '.'],
+  ['standard input may come from its folder', { 'svc.db': 'planted' }, '-'],
   ['it is a link', { elsewhere: 'planted', 'svc.db': { link: 'elsewhere' } }, 'b'],
 ])('never opens an unnamed database when %s', (reason, files, target) => {
   const cwd = tempFolder({ ...SKILLS, ...files });
-  expect(scanJson([target], { cwd }).stderr).toContain(`Ignored svc.db because ${reason}`);
+  expect(scanJson([target], { cwd, input: 'Say hello.' }).stderr).toContain(`Ignored svc.db because ${reason}`);
   expect(readFileSync(join(cwd, 'svc.db'), 'utf8')).toBe('planted');
 });
 
