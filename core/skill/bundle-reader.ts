@@ -4,7 +4,7 @@ import { canOpen, faultOf, openArchive } from './archive/open-archive.js';
 import { contentType } from './content-type.js';
 import { gitStoreOf, refersToGitStore } from './git-store.js';
 import { pastLimit, type SkillLimits } from './limits.js';
-import { linkResolver } from './links.js';
+import { linkResolver, placesOf } from './links.js';
 import type { FileMember, LinkMember, Member } from './member.js';
 import { Omissions } from './omissions.js';
 import { mostTellingFirst, smallestFirst } from './reading-order.js';
@@ -43,6 +43,11 @@ export class BundleReader {
   /** Accounts for all that is not a file, and gives the files, each under a path of its own. */
   list(members: readonly Member[], prefix: string, home?: string): FileMember[] {
     const resolve = linkResolver(linksAmong(members), home);
+    let places: ReadonlySet<string> | undefined;
+    const holds = (path: string) => {
+      places ??= placesOf(members);
+      return places.has(path);
+    };
     const files: FileMember[] = [];
     // Of two entries with one name, extractors keep the last, so that one keeps the name.
     for (const member of members.toReversed()) {
@@ -58,7 +63,7 @@ export class BundleReader {
         const end = resolve(member);
         if (end.ends === 'inside') this.#linkedPaths.push(end.path);
         if (end.ends === 'inside' && !carried) this.links.push({ path, to: end.path });
-        this.#noteLink(path, member.destination, end.ends);
+        this.#noteLink(path, member.destination, end.ends === 'inside' && !holds(end.path) ? 'missing' : end.ends);
       } else {
         const store = gitStoreOf(path);
         if (store === undefined) files.push({ ...member, path });
@@ -134,9 +139,11 @@ export class BundleReader {
     this.#admit(this.list(members, `${file.path}!/`), depth + 1, named);
   }
 
-  #noteLink(file: string, destination: string, ends: 'inside' | 'outside' | 'nowhere'): void {
+  #noteLink(file: string, destination: string, ends: keyof typeof LINK_REASONS): void {
     if (ends === 'outside') this.omissions.addEscape({ file, kind: 'link', destination });
-    this.omissions.add(file, 'link', LINK_REASONS[ends], ends === 'outside');
+    // A skill whose instructions could not be read is not clean.
+    const lostEntry = ends !== 'inside' && file.toLowerCase() === 'skill.md';
+    this.omissions.add(file, 'link', LINK_REASONS[ends], ends === 'outside' || lostEntry);
   }
 
   #leavePast(path: string, limit: keyof SkillLimits, member?: FileMember): undefined {
@@ -166,6 +173,7 @@ const LINK_REASONS = {
   inside: 'a link to another place in the skill',
   outside: 'a link that leaves the skill, which is never followed',
   nowhere: 'a link that leads in a circle',
+  missing: 'a link to something that the skill does not hold',
 };
 
 export function linksAmong(members: readonly Member[]): LinkMember[] {

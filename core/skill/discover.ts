@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { lstatSync, statSync } from 'node:fs';
 import { basename, resolve, sep } from 'node:path';
 import type { Readable } from 'node:stream';
 import { Allowance } from './archive/allowance.js';
@@ -38,7 +38,9 @@ export async function discover(paths: readonly string[], options: DiscoverOption
       parts.push(await (path === '-' ? discoverInput(options) : search.discover(path)));
     } catch (error) {
       const missing = (error as NodeJS.ErrnoException).code === 'ENOENT';
-      parts.push(failed(missing ? 'missing' : 'invalid', path, causeOf(error)));
+      const dangles = missing && lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
+      const cause = dangles ? 'it is a link to something that does not exist' : causeOf(error);
+      parts.push(failed(missing ? 'missing' : 'invalid', path, cause));
     }
   }
   return merged(parts);

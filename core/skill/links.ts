@@ -1,4 +1,4 @@
-import type { LinkMember } from './member.js';
+import type { LinkMember, Member } from './member.js';
 
 /** Linux gives up after as many. */
 const MAX_HOPS = 40;
@@ -9,6 +9,15 @@ const ABSOLUTE = /^(?:[a-z]:)?[\\/]/i;
 export type LinkEnd = { readonly ends: 'inside'; readonly path: string } | { readonly ends: 'outside' | 'nowhere' };
 
 const partsOf = (path: string) => path.split(/[\\/]/).filter((part) => part !== '' && part !== '.');
+
+/** The paths of these members and of the folders above them. The skill's own folder is the empty path. */
+export function placesOf(members: readonly Member[]): Set<string> {
+  const places = new Set(['']);
+  for (let { path } of members) {
+    for (; !places.has(path); path = path.slice(0, Math.max(0, path.lastIndexOf('/')))) places.add(path);
+  }
+  return places;
+}
 
 /**
  * Follows links on paper, through each other, without touching the disk: with `a -> .`, the link

@@ -167,6 +167,23 @@ describe('links and special files', () => {
     expect(skill.unread.filter(({ gap }) => gap).map(({ file }) => file)).toEqual(leaving);
   });
 
+  it('says that a link dangles, and counts a dangling SKILL.md as a gap', async () => {
+    const root = tempFolder({
+      's/SKILL.md': { link: 'gone' },
+      's/docs/a.md': 'a',
+      's/folder': { link: 'docs' },
+      's/lost': { link: 'docs/b.md' },
+      t: { link: 'gone' },
+    });
+    expect((await read(`${root}/s`)).skill.unread).toMatchObject([
+      { file: 'SKILL.md', reason: expect.stringContaining('does not hold'), gap: true },
+      { file: 'folder', reason: expect.stringContaining('another place'), gap: false },
+      { file: 'lost', reason: expect.stringContaining('does not hold'), gap: false },
+    ]);
+    const { errors } = await discover([`${root}/t`], { limits: DEFAULT_LIMITS, exclude: [] });
+    expect(errors[0].message).toContain('a link to something that does not exist');
+  });
+
   it('never opens a pipe, and reads files whatever their names', async () => {
     const root = tempFolder({ 'SKILL.md': SKILL, 'new\nline': 'a' });
     execFileSync('mkfifo', [`${root}/pipe`]);
