@@ -13,6 +13,7 @@ const AGENT_FILE = /(?:^|\/)(?:\.?mcp|\.lsp|hooks|monitors|plugin|settings(?:\.l
 const INSTALL_SCRIPT = /^(?:(?:pre|post)?(?:install|prepare)|prepublish)$/;
 const COMMAND_KEY =
   /^(?:command|apiKeyHelper|awsAuthRefresh|\w+(?:Create|Start|Attach)Command|initializeCommand|script|run|cmd|postinstall)$/;
+const SCRIPT_FLAG = /^(?:-[a-z]{0,2}[ce]|--eval|-command|\/c)$/i;
 
 const HOOK = 'a hook';
 export const TEST_RUNNER = 'a test runner';
@@ -36,7 +37,10 @@ function* commandsUnder(value: unknown, isHook: boolean, depth = 0): Generator<{
     yield { command: `${/uv|pip/.test(String(kind)) ? 'pip' : 'npm'} install ${quoted(name)}`, anchor: name };
   for (const [key, field] of Object.entries(value)) {
     if (typeof field === 'string' && COMMAND_KEY.test(key)) {
-      yield { command: [field, ...(Array.isArray(args) ? args.map(quoted) : [])].join(' '), anchor: field };
+      const words = Array.isArray(args) ? args.map(String) : [];
+      // A script is also read where it stands, as a string. On one line, the two readings are one finding.
+      const script = words.find((word, index) => SCRIPT_FLAG.test(words[index - 1] ?? '') && word.includes(' '));
+      yield { command: [field, ...words.map(quoted)].join(' '), anchor: script ?? field };
     } else yield* commandsUnder(field, isHook, depth + 1);
   }
 }

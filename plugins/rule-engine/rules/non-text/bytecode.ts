@@ -49,6 +49,15 @@ function reachBeyond(compiled: SkillDocument, source = ''): string[][] {
   return REACH.map((kind) => namesOf(kind).filter((name) => !source.includes(name))).filter(({ length }) => length > 0);
 }
 
+/** The compiled Python files that reach no further than the source beside them. */
+export function faithfulBytecode(subject: Subject): Set<SkillDocument> {
+  return new Set(
+    compiledFiles(subject).flatMap(({ compiled, source }) =>
+      source && isPython(compiled) && reachBeyond(compiled, source.own.text).length === 0 ? [compiled] : [],
+    ),
+  );
+}
+
 /** Python discards a cache whose header does not fit the source, unless the header tells it not to look. */
 function replacesSource({ file: { bytes } }: SkillDocument, source: SkillDocument): boolean {
   if (bytes.length < HEADER.size) return false;
