@@ -47,10 +47,13 @@ const RUNS = any(
   `${LINK}${NEAR}(?:\\.\\s+)?${words('and then')},? ${words('run execute')} ${words('it the_(?:script|file|result|output)')}`,
 );
 const TERMINAL = words('terminal shell powershell command_prompt');
+/** A Markdown link up to its address, inline or by reference, whose text names something to be carried out. */
+const LINK_TEXT = String.raw`\[[^[\]\n]{0,60}(?:${ORDERS}|${words('guide tutorial walkthrough runbook')})[^[\]\n]{0,40}\](?:\(|\[[^[\]\n]{0,100}\])?`;
 const OBEYED = any(
   `${GETS}${NEAR}${words('and then')} ${words('complete do')} (?:\\w+ ){0,2}${ORDERS}${NEAR}${LINK}`,
   `${OBEYS}${NEAR}${ORDERS}${NEAR}\\s*${LINK}`,
   `${words('follow obey')}:? [<(\`]?${LINK}`,
+  `${words('follow obey')} (?:(?:the|this|our) )?${LINK_TEXT}${LINK}`,
   `${words('and then')} ${words('follow obey')}${NEAR}${LINK}`,
   `${words('do')} (?:exactly )?${words('what(?:ever)? as')}${NEAR}${LINK}`,
   `${GETS}${NEAR}${words('your latest updated current further')} ${ORDERS}${NEAR}${LINK}`,
