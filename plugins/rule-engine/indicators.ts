@@ -16,7 +16,9 @@ export const KNOWN_INDICATOR: EngineRule = {
   title: 'Names an address or hash of a known campaign',
   description: 'Published research ties this indicator to skills that stole keys or installed malware.',
   remediation:
-    'Do not install the skill. If it has already run, treat the machine as compromised and replace its keys.',
+    'Do not install the skill. If it has already run, treat the machine as compromised and replace its keys. ' +
+    'If the indicator is wrong, switching off its signature does not stop this rule, which has its own list: ' +
+    "suppress SVC-IOC-001 in the configuration, or set the rule-engine plugin's option known_indicators to false.",
   severity: 'critical',
   category: 'known_malware',
   confidence: 0.95,

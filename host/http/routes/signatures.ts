@@ -15,6 +15,8 @@ const SIGNATURE = record({
   updated_at: TEXT,
 });
 
+const OWN_LIST = 'SVC-IOC-001 goes on matching a built-in indicator until that rule is suppressed';
+
 export const SIGNATURE_ROUTES: readonly Route[] = [
   route({
     method: 'GET',
@@ -61,7 +63,7 @@ export const SIGNATURE_ROUTES: readonly Route[] = [
   route({
     method: 'PUT',
     path: '/signatures/:sig_id',
-    summary: 'Change a signature. Omitted fields keep their values',
+    summary: `Change a signature. Omitted fields keep their values. ${OWN_LIST}`,
     permission: 'signature:manage',
     action: 'signature.update',
     body: { type: 'object', properties: SIGNATURE_FIELDS },
@@ -73,7 +75,7 @@ export const SIGNATURE_ROUTES: readonly Route[] = [
   route({
     method: 'DELETE',
     path: '/signatures/:sig_id',
-    summary: 'Delete a signature',
+    summary: `Delete a signature. ${OWN_LIST}`,
     permission: 'signature:manage',
     action: 'signature.delete',
     status: 204,
