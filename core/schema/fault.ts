@@ -50,6 +50,10 @@ export function schemaFault(errors: readonly ErrorObject[] | null | undefined): 
     const known = Object.keys(parentSchema?.properties ?? {}).join(', ') || 'none';
     return { key: keyOf(`${instancePath}/${params.additionalProperty}`), problem: `is unknown (known keys: ${known})` };
   }
+  if (keyword === 'maxItems' || keyword === 'minItems') {
+    const bound = `${keyword === 'maxItems' ? 'at most' : 'at least'} ${params.limit}`;
+    return { key: keyOf(instancePath), problem: `must have ${bound} ${params.limit === 1 ? 'item' : 'items'}` };
+  }
   const found = parentSchema?.secret ? '' : `, not ${shown(error.data)}`;
   return { key: keyOf(instancePath), problem: demand(error) + found };
 }

@@ -21,6 +21,9 @@ const DETAIL_LENGTH = 200;
 /** Anything shorter is a placeholder, and masking it would garble every word. */
 const SHORTEST_KEY = 4;
 
+/** A reason is shown in the middle of a sentence. An abbreviation or a variable's name keeps its capitals. */
+const asClause = (sentence: string) => sentence.replace(/^[A-Z](?=[a-z]+ )/, (capital) => capital.toLowerCase());
+
 function waitAskedBy(headers: Headers | undefined): number | undefined {
   const asked = headers?.get('retry-after');
   if (!asked) return undefined;
@@ -34,7 +37,7 @@ export function failureOf(error: SdkError, key: string): Failure {
   if (status === undefined) {
     const unreachable = 'status' in error;
     const { message } = cause instanceof Error ? cause : error;
-    const reason = error instanceof SyntaxError ? NOT_A_REPLY : withoutKey(message);
+    const reason = error instanceof SyntaxError ? NOT_A_REPLY : asClause(withoutKey(message));
     // A reply that began and then failed, such as one past the size limit, says nothing about other skills.
     const answered = cause instanceof Error && 'kind' in cause && cause.kind === 'broken';
     return { reason, passing: unreachable, general: unreachable && !answered };

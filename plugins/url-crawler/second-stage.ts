@@ -48,7 +48,7 @@ function attackFinding(link: Link, use: keyof typeof RULES & Link['use'], found:
       line,
       matched: `${url} ${lead.fingerprint}`,
       evidence: [url, ...new Set(found.flatMap(({ evidence }) => evidence.slice(0, 1)))],
-      description: `${RULES[use].description} ${lead.title} (${lead.rule_id}).`,
+      description: `${RULES[use].description} The strongest finding there is "${lead.title}" (${lead.rule_id}).`,
       ...(use !== 'download' && { severity: lead.severity, confidence: lead.confidence }),
       metadata: {
         steps: [

@@ -32,6 +32,7 @@ it('stores a sweep, and keeps its exit status when everything is skipped', async
   const second = await sweep();
   expect([first.status, second.status, second.stdout]).toEqual([1, 1, '[]\n']);
   expect(second.stderr).toContain('skipped 2 unchanged skills');
+  expect(second.stderr).toMatch(/\d skills listed, (?:none|up to \d) to scan/);
   const summary = await svcBeside(['analytics', 'summary', '--format', 'json'], env);
   expect(summary.stdout).toMatch(/"total_scans": 2\b/);
 });

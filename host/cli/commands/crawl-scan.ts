@@ -143,7 +143,8 @@ export class CrawlScanCommand extends ReportingCommand {
 
   private announce(due: number, skipped: number): void {
     if (due + skipped === 0) throw new InputError('missing', 'the registry lists no skills');
-    warn(`${counted(due, 'skill')} to check`);
+    // Skills that share a name count as due until the registry is asked about them, so this is a ceiling.
+    warn(`${counted(due + skipped, 'skill')} listed, ${due === 0 ? 'none' : `up to ${numeral(due)}`} to scan`);
   }
 
   private tellOfSkipped(unchanged: readonly Verdict[]): void {

@@ -10,3 +10,10 @@ it.each([
   });
   expect(failureOf(error, 'key').general).toBe(general);
 });
+
+it.each([
+  ['The request to a failed', 'the request to a failed'],
+  ['HTTPS_PROXY is wrong', 'HTTPS_PROXY is wrong'],
+])('words "%s" to stand inside a sentence', (message, reason) => {
+  expect(failureOf(new Error(message), 'key').reason).toBe(reason);
+});

@@ -26,6 +26,7 @@ it.each([
   const { scan } = await crawling((response) => response.end(page));
   const { own, indicators } = await scan(OBEY);
   expect(own).toMatchObject([{ rule_id: 'SVC-URL-002', severity: 'critical', file: 'SKILL.md', line_start: 3 }]);
+  expect(own[0].description).toMatch(/harmful\. The strongest finding there is ".+" \(SVC-[A-Z]+-\d+\)\.$/);
   expect(own[0].metadata.steps.length).toBeGreaterThan(1);
   expect(indicators).toContainEqual({ type: 'ip', value: '203.0.113.7', file: 'SKILL.md', line: 3 });
   expect(await scan('See @@/setup for more.')).toMatchObject({ own: [], verdict: 'CLEAN', note: null });
