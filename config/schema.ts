@@ -36,7 +36,7 @@ export const SECTIONS = {
     }),
     worker_memory: integer('SVC_SCAN_WORKER_MEMORY', 512, 'Heap of each worker thread, in MiB', { minimum: 32 }),
     offline: flag('SVC_OFFLINE', 'Skip every layer that uses the network'),
-    baseline: text('SVC_SCAN_BASELINE', '', 'A file of accepted findings; empty for none'),
+    baseline: text('SVC_SCAN_BASELINE', '', 'A file of accepted findings; in a configuration file, relative to it'),
     fail_on: choice(
       'SVC_FAIL_ON',
       ['caution', 'suspicious', 'malicious', 'never'],
@@ -63,10 +63,13 @@ export const SECTIONS = {
     provider: choice('SVC_LLM_PROVIDER', ['anthropic', 'openai'], 'anthropic', 'The API that the server speaks'),
     // An address can carry a password.
     base_url: secret(text('SVC_LLM_BASE_URL', '', "The server; empty for the provider's own")),
-    api_key: secret(text('SVC_LLM_API_KEY', '', "The model provider's key")),
+    api_key: secret(text('SVC_LLM_API_KEY', '', "The provider's key; without it the layer is skipped")),
     model: text('SVC_LLM_MODEL', '', "The model to ask; empty for the provider's default"),
-    max_tokens: integer('SVC_LLM_MAX_TOKENS', 4096, 'Most tokens in one reply'),
-    temperature: decimal('SVC_LLM_TEMPERATURE', 0, 'Sampling temperature', { minimum: 0, maximum: 2 }),
+    max_tokens: integer('SVC_LLM_MAX_TOKENS', 4096, 'Most tokens in one reply, thinking included'),
+    temperature: decimal('SVC_LLM_TEMPERATURE', 0, 'Sampling temperature, sent only where it is accepted', {
+      minimum: 0,
+      maximum: 2,
+    }),
     skip_below_risk: integer('SVC_LLM_SKIP_BELOW_RISK', 15, 'The risk score below which the model is not asked', {
       minimum: 0,
       maximum: 100,
@@ -83,12 +86,24 @@ export const SECTIONS = {
       ...SECONDS,
       ...FROM_ZERO,
     }),
-    state_dir: text('SVC_REGISTRY_STATE_DIR', '', "Where sweeps keep their state; empty for the user's state folder"),
+    state_dir: text(
+      'SVC_REGISTRY_STATE_DIR',
+      '',
+      'Where sweeps keep their state; empty for svc in $XDG_STATE_HOME or ~/.local/state',
+    ),
   },
   github: {
     url: text('SVC_GITHUB_URL', 'https://github.com', 'The address of GitHub, or of GitHub Enterprise'),
-    api_url: text('SVC_GITHUB_API_URL', '', 'The address of its API; empty for the usual one'),
-    raw_url: text('SVC_GITHUB_RAW_URL', '', 'The address of its raw files; empty for the usual one'),
+    api_url: text(
+      'SVC_GITHUB_API_URL',
+      '',
+      'The address of its API; empty for api.github.com, or /api/v3 on any other server',
+    ),
+    raw_url: text(
+      'SVC_GITHUB_RAW_URL',
+      '',
+      'The address of its raw files; empty for raw.githubusercontent.com, or /raw on any other server',
+    ),
     token: secret(text('SVC_GITHUB_TOKEN', '', 'Opens private repositories; GITHUB_TOKEN sets it too')),
   },
   server: {
@@ -107,8 +122,8 @@ export const SECTIONS = {
   },
   api: {
     host: text('SVC_API_HOST', '127.0.0.1', 'The address to listen on'),
-    port: integer('SVC_API_PORT', 8000, 'The port to listen on', { minimum: 0, maximum: 65_535 }),
-    workers: integer('SVC_API_WORKERS', 1, 'Server processes'),
+    port: integer('SVC_API_PORT', 8000, 'The port to listen on; 0 picks a free one', { minimum: 0, maximum: 65_535 }),
+    workers: integer('SVC_API_WORKERS', 1, 'Server processes on the one port'),
     keys: secret(list('SVC_API_KEYS', [], 'Keys with the admin role')),
     rate_limit_rpm: integer('SVC_RATE_LIMIT_RPM', 60, 'Requests a minute from one address; 0 for no limit', FROM_ZERO),
     trusted_proxies: integer(
@@ -120,7 +135,7 @@ export const SECTIONS = {
     cors_origin: text(
       'SVC_API_CORS_ORIGIN',
       'http://localhost:3000',
-      'The one origin whose pages may call the API; empty for none',
+      "The one origin whose pages may call the API; `''` in the file for none",
     ),
     max_body_size: integer('SVC_API_MAX_BODY_SIZE', 64 * 1024 * 1024, 'Largest request body, in bytes'),
     queue_size: integer('SVC_API_QUEUE_SIZE', 256, 'Most skills being scanned or waiting; past it the answer is 503'),

@@ -1,17 +1,6 @@
-import { createRequire } from 'node:module';
 import { Ajv } from 'ajv';
 import standaloneCode from 'ajv/dist/standalone/index.js';
-import { build } from 'esbuild';
-
-const define = { 'import.meta.url': JSON.stringify(import.meta.url) };
-
-async function evaluate(path) {
-  const options = { bundle: true, write: false, format: 'cjs', platform: 'node', packages: 'external' };
-  const { outputFiles } = await build({ entryPoints: [path], define, ...options });
-  const module = { exports: {} };
-  new Function('module', 'require', outputFiles[0].text)(module, createRequire(import.meta.url));
-  return module.exports;
-}
+import { evaluate } from './evaluate.mjs';
 
 /** An esbuild plugin that replaces each `*.validator.ts` module with the code that ajv compiles for its exports. */
 export const precompileValidators = {

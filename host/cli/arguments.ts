@@ -22,7 +22,7 @@ import { ServeCommand } from './commands/serve.js';
 import { SignatureAddCommand } from './commands/signature-add.js';
 import { WorkerCommand } from './commands/worker.js';
 
-const COMMANDS = new Map(
+export const COMMANDS = new Map(
   [
     ScanCommand,
     DiffCommand,
@@ -68,7 +68,7 @@ function cliFor(command: CommandClass = Builtins.VersionCommand): Cli {
 
 /** A flag and its padding in clipanion's help, which calls every value `#0`. */
 const OPTION = /(?<= {2}\S*)(--[a-z-]+)( #0)? *(?=\S* {4})/g;
-const VALUE_NAMES: Readonly<Record<string, string>> = {
+export const VALUE_NAMES: Readonly<Record<string, string>> = {
   '--config': 'FILE',
   '--rules': 'FILE',
   '--output': 'FILE',

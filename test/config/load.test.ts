@@ -1,9 +1,8 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { wantsColour } from '../../config/environment.js';
 import { loadSettings } from '../../config/load.js';
-import { PLUGINS, SECTIONS, skillLimits } from '../../config/schema.js';
+import { skillLimits } from '../../config/schema.js';
 import { checkedSettings, defaultSettings } from '../../config/sources.js';
 import { DEFAULT_LIMITS } from '../../core/skill/limits.js';
 import { tempFolder } from '../support/temp-folder.js';
@@ -118,17 +117,6 @@ describe('loadSettings', () => {
       message: expect.stringMatching(message),
     });
   });
-});
-
-it('has every setting in the manual, with its variable and default', () => {
-  const manual = readFileSync('docs/configuration.md', 'utf8').replace(/ +/g, ' ');
-  const settings = Object.entries(SECTIONS).flatMap(([name, section]) =>
-    Object.entries(section).map(([key, setting]) => [`${name}.${key}`, setting]),
-  );
-  for (const [key, setting] of [...settings, ['plugins', PLUGINS]]) {
-    const value = String(setting.default);
-    expect(manual).toContain(`| \`${key}\` | \`${setting.env}\` | ${value ? `\`${value}\`` : 'empty'} |`);
-  }
 });
 
 it('wants colour only on a terminal, and not with NO_COLOR', () => {

@@ -15,13 +15,11 @@ describe('help and version', () => {
     expect(svc(args)).toMatchObject({ status: 0, stdout: expect.stringMatching(/scan.*diff.*rules.*plugins/s) });
   });
 
-  it.each(['scan', 'diff', 'rules', 'plugins'])('%s --help has examples, and the manual has its flags', (command) => {
+  it.each(['scan', 'diff', 'rules', 'plugins'])('%s --help has flags and examples', (command) => {
     const { status, stdout } = svc([command, '--format', 'json', '--help']);
-    const manual = readFileSync(join(ROOT, 'docs/commands.md'), 'utf8');
     expect(status).toBe(0);
     expect(stdout).toContain('--format FORMAT');
     expect(stdout).toMatch(new RegExp(`Examples.*\\$ svc ${command}`, 's'));
-    for (const flag of stdout.match(/--[a-z][a-z-]+/g)) expect(manual).toContain(flag);
   });
 });
 

@@ -88,8 +88,10 @@ export class IngestUrlCommand extends IngestCommand {
 
   /** Here `--format` is the feed's, and not the output's. */
   override format = 'text';
-  importer = Option.String('--format', 'json', { description: "json (default), csv, stix or a plugin's" });
-  headers = Option.Array('--header', [], { description: '"Name: value" to send; may be repeated' });
+  importer = Option.String('--format', 'json', {
+    description: "The feed's format: json (default), csv, stix or a plugin's",
+  });
+  headers = Option.Array('--header', [], { description: '"Name: value" to send; repeatable' });
   /** Takes them all, because clipanion would repeat a surplus one: the key of a header without quotes. */
   addresses = Option.Rest({ name: 'url' });
 

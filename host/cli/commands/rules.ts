@@ -7,6 +7,7 @@ export class RulesCommand extends RegistryCommand {
   static override paths = [['rules']];
   static override usage = Command.Usage({
     description: 'List the rules, or explain one',
+    details: 'With an id, it says why the rule matters and what to do. The JSON is an array, or that one rule.',
     examples: [
       ['List the rules of every layer', '$0 rules'],
       ['Explain a rule that a report names', '$0 rules SVC-EXEC-001'],

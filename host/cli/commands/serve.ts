@@ -14,7 +14,7 @@ function wholeNumber(flag: string, value: string | undefined): number | undefine
 export class ServeCommand extends SvcCommand {
   static override paths = [['serve']];
   static override usage = Command.Usage({
-    description: 'Run the REST API',
+    description: 'Run the REST API and the dashboard',
     details:
       'The database is created and seeded if it does not exist. SIGTERM lets the requests and scheduled runs under way finish.',
     examples: [['Serve on loopback, port 8000', '$0 serve']],

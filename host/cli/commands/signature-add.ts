@@ -19,7 +19,9 @@ export class SignatureAddCommand extends ServiceCommand {
   patternValue = Option.String({ name: 'pattern_value' });
   name = Option.String('--name', { description: 'What findings call it. The pattern, unless given' });
   severity = Option.String('--severity', 'high', { description: 'critical, high (default), medium, low or info' });
-  category = Option.String('--category', 'known_malware', { description: 'Of its findings (default known_malware)' });
+  category = Option.String('--category', 'known_malware', {
+    description: 'The category of its findings (default known_malware)',
+  });
   iocType = Option.String('--ioc-type', { description: 'ip, domain, url, hash or email' });
   campaignId = Option.String('--campaign-id', { description: 'The campaign that it belongs to' });
   source = Option.String('--source', 'manual', { description: 'Where it comes from (default manual)' });
