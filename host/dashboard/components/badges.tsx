@@ -1,7 +1,7 @@
 import type { Severity } from '../../../core/findings/finding.js';
 import type { Verdict } from '../../../core/findings/verdict.js';
 
-const TONES = { clean: '✓', caution: '●', suspicious: '▲', malicious: '✕', neutral: '○' } as const;
+const TONES = { clean: '✓', caution: '◆', suspicious: '▲', malicious: '✕', neutral: '○' } as const;
 export type Tone = keyof typeof TONES;
 
 /** Each tone has its own symbol, so that colour is never the only sign. */

@@ -1,10 +1,11 @@
 import type { Campaign } from '../../../../core/intel/model.js';
+import { printable } from '../../../../core/text/evidence.js';
 import { useData } from '../../api/use-data.js';
 
 export type CampaignSummary = Omit<Campaign, 'iocs'> & { readonly signature_count: number };
 
-/** Names by id, of as many campaigns as one request gives. Empty until they arrive. */
+/** Names by id, escaped to stand in a menu, of as many campaigns as one request gives. Empty until they arrive. */
 export function useCampaignNames(): ReadonlyMap<string, string> {
   const { answer } = useData<CampaignSummary[]>('/campaigns/summaries');
-  return new Map(answer?.data.map(({ id, name }) => [id, name]));
+  return new Map(answer?.data.map(({ id, name }) => [id, printable(name)]));
 }

@@ -64,7 +64,13 @@ const columnsOf = (campaigns: ReadonlyMap<string, string>): Column<Signature>[] 
   {
     title: 'Campaign',
     cell: ({ campaign_id: id }) =>
-      id ? <Untrusted text={campaigns.get(id) ?? id} /> : <span class="muted">None</span>,
+      id ? (
+        <div class="unbroken">
+          <Untrusted text={campaigns.get(id) ?? id} />
+        </div>
+      ) : (
+        <span class="muted">None</span>
+      ),
   },
   { title: 'Matching', cell: (row) => <Switch path={pathOf(row)} about={startOf(row)} enabled={row.enabled} /> },
   { title: 'Actions', cell: (signature) => <Delete {...signature} /> },

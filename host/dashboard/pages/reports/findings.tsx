@@ -60,6 +60,7 @@ export function ByRule<One extends Brief>({ findings, place, explain }: ByRulePr
 
 function Place({ finding, strongest }: { finding: Placed; strongest: Placed }) {
   const { encodings = [], steps = [], context = [], campaign, signature_id, original_severity } = finding.metadata;
+  const spread = steps.some(({ file, line }) => file !== finding.file || line !== finding.line_start);
   const remarks = [
     finding.severity !== strongest.severity && finding.severity,
     `${percent(finding.confidence)} confidence`,
@@ -84,9 +85,11 @@ function Place({ finding, strongest }: { finding: Placed; strongest: Placed }) {
           {steps.map(({ action, file, line }) => (
             <li key={`${file}:${line}:${action}`}>
               <Untrusted text={action} />{' '}
-              <span class="muted">
-                <Untrusted text={`${file}:${line}`} code />
-              </span>
+              {spread && (
+                <span class="muted">
+                  at <Untrusted text={`${file}:${line}`} code />
+                </span>
+              )}
             </li>
           ))}
         </ol>

@@ -56,7 +56,7 @@ function Body({ report }: { report: Report }) {
       <CapabilityList
         title="What it can do"
         of={report.capabilities}
-        none="No host, secret, program or write was seen."
+        none="No host, secret, program or written file was seen."
       />
       <section class="stack">
         <h2>
