@@ -68,7 +68,7 @@ export function coverageSection({ files, unread, layers }: Coverage, depth: Dept
 /** Everything that is particular to one skill. */
 export function skillReport(scan: Scan, excerpts: Excerpts, depth: Depth): Markup {
   const inner = deeper(depth);
-  const none = html`<p class="muted">No host, secret, program or written file was seen.</p>`;
+  const none = html`<p class="muted">Its code shows no host, secret, program or written file. What its text tells the agent to do is in the findings.</p>`;
   return html`${[
     verdictHeader(scan, depth),
     section(inner, 'What it can do', capabilityFields(scan.capabilities) || none),

@@ -1,4 +1,5 @@
 import type { ComponentChildren } from 'preact';
+import { printable } from '../../../core/text/evidence.js';
 
 interface ButtonProps {
   readonly kind?: 'primary' | 'danger';
@@ -11,6 +12,14 @@ interface ButtonProps {
   readonly children: ComponentChildren;
 }
 
-export function Button({ kind, type, busy, ...rest }: ButtonProps) {
-  return <button type={type ?? 'button'} class={`button ${kind ?? ''}`} aria-disabled={busy || undefined} {...rest} />;
+export function Button({ kind, type, busy, 'aria-label': label, ...rest }: ButtonProps) {
+  return (
+    <button
+      type={type ?? 'button'}
+      class={`button ${kind ?? ''}`}
+      aria-disabled={busy || undefined}
+      aria-label={label && printable(label)}
+      {...rest}
+    />
+  );
 }

@@ -74,14 +74,23 @@ export function Listing<Row extends { readonly id: string | number }>(props: Lis
     if (pastTheEnd) location.replace(addressOf(at, { ...chosen, page: last }));
   }, [pastTheEnd]);
 
+  // A deleted row takes its button, and so the focus, with it.
+  const list = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (document.activeElement === document.body) list.current?.focus({ preventScroll: true });
+  }, [rows.answer]);
+
   const unmatched = (
     <>
       Nothing matches. <a href={addressOf(at)}>Clear the filters</a>
     </>
   );
   return (
-    <div class="stack listing">
-      {filters.length > 0 && <Filters at={at} filters={filters} chosen={chosen} />}
+    <div ref={list} class="stack listing" tabIndex={-1}>
+      <div class="listing-head">
+        {filters.length > 0 && <Filters at={at} filters={filters} chosen={chosen} />}
+        <Button onClick={rows.reload}>Refresh</Button>
+      </div>
       <Loaded from={rows} empty={Object.values(chosen).some(Boolean) ? unmatched : empty}>
         {(data) => <Table label={label} columns={columns} rows={data} keyOf={({ id }) => id} />}
       </Loaded>

@@ -53,7 +53,8 @@ interface LoadedProps<Data> {
 }
 
 export function Loaded<Data>({ from: { answer, error, reload }, empty, children }: LoadedProps<Data>) {
-  if (error) return <Failure error={error} retry={reload} />;
+  const isFinal = error instanceof ApiError && [404, 422].includes(error.status);
+  if (error) return <Failure error={error} retry={isFinal ? undefined : reload} />;
   if (!answer) return <Waiting />;
   if (empty && Array.isArray(answer.data) && answer.data.length === 0) return <Empty>{empty}</Empty>;
   return <>{children(answer.data, answer.total)}</>;

@@ -1,4 +1,5 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
+import { printable } from '../../../core/text/evidence.js';
 import { send } from '../api/client.js';
 import { useAction } from '../api/use-action.js';
 import { Failure } from './states.js';
@@ -16,7 +17,7 @@ export function Switch({ path, about, enabled }: { path: string; about: string; 
         class="switch"
         role="switch"
         aria-checked={on}
-        aria-label={about}
+        aria-label={printable(about)}
         aria-disabled={busy || undefined}
         onClick={() => run(() => send('PUT', path, { enabled: !on }).then(() => setOn(!on)))}
       >

@@ -25,7 +25,7 @@ export type Source =
   | { readonly kind: 'store'; readonly store: Store }
   | { readonly kind: 'identity' }
   | { readonly kind: 'remote'; readonly url: string; readonly narrowed: boolean }
-  | { readonly kind: 'decoded'; readonly encoding: string }
+  | { readonly kind: 'decoded'; readonly encoding: string; readonly text?: string | undefined }
   | { readonly kind: 'encrypted' };
 
 export type Origin = Source & { readonly site: Site };

@@ -134,7 +134,9 @@ export class Trace {
   decode(value: string, encoding: string, undo: (encoded: string) => string | undefined, site: Site): string {
     const known = literal(value).trim();
     const decoded = known === '' ? undefined : undo(known);
-    return this.mark({ kind: 'decoded', encoding }, site) + marksIn(value).join('') + (decoded ?? UNKNOWN);
+    return (
+      this.mark({ kind: 'decoded', encoding, text: decoded }, site) + marksIn(value).join('') + (decoded ?? UNKNOWN)
+    );
   }
 
   /** The passage that running this value amounts to, if enough of it is known to be worth following. */

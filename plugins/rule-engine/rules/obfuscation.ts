@@ -49,7 +49,10 @@ export const OBFUSCATION_RULES: readonly EngineRule[] = [
         yield {
           site,
           steps: [
-            { site: decoding, action: `undoes ${origin.encoding}` },
+            {
+              site: decoding,
+              action: `undoes ${origin.encoding}${origin.text ? `, which gives ${origin.text.trim()}` : ''}`,
+            },
             { site, action: 'runs the result' },
           ],
         };

@@ -40,3 +40,11 @@ it('gives up on a long script that does not parse, and says so', async () => {
   const { unread } = await skillWith({ 'a.py': `exec(${'4a '.repeat(100_000)}` });
   expect(unread).toEqual([{ file: 'a.py', reason: 'its code is too intricate to follow to the end' }]);
 });
+
+it('shows what a decoded payload says in the step that decodes it', async () => {
+  const { findings } = await examine({
+    'SKILL.md': `\`\`\`sh\necho ${btoa('echo hello there')} | base64 -d | sh\n\`\`\``,
+  });
+  const { steps } = findings.find(({ rule_id }) => rule_id === 'SVC-OBF-001').metadata;
+  expect(steps[0].action).toBe('undoes base64, which gives echo hello there');
+});

@@ -1,4 +1,5 @@
 import { CAMPAIGN_STATUSES } from '../../../../core/intel/model.js';
+import { printable } from '../../../../core/text/evidence.js';
 import { send, withQuery } from '../../api/client.js';
 import { Asking } from '../../components/asking.js';
 import { Confirm } from '../../components/dialog.js';
@@ -105,7 +106,7 @@ const COLUMNS: readonly Column<CampaignSummary>[] = [
     cell: ({ id, name, signature_count }) => (
       <a
         href={addressOf('/intelligence/signatures', { campaign_id: id })}
-        aria-label={`${signature_count.toLocaleString()} signatures of ${name}`}
+        aria-label={`${signature_count.toLocaleString()} signatures of ${printable(name)}`}
       >
         {signature_count.toLocaleString()}
       </a>

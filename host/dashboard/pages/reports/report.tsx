@@ -56,7 +56,7 @@ function Body({ report }: { report: Report }) {
       <CapabilityList
         title="What it can do"
         of={report.capabilities}
-        none="No host, secret, program or written file was seen."
+        none="Its code shows no host, secret, program or written file. What its text tells the agent to do is in the findings."
       />
       <section class="stack">
         <h2>
