@@ -6,7 +6,7 @@ import { COMMAND, EXPORTS } from './entries.mjs';
 import { precompileValidators } from './precompile-validators.mjs';
 
 const { dependencies, optionalDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
-/** Users do not install these, so all but ajv are dev dependencies. */
+/** Most are dev dependencies. The framework's own stay in `dependencies`, where a user's audit sees them. */
 const BUNDLED = [
   // A scan may load these, and opening and compiling their files takes longer than the scan.
   '@exodus/bytes',
