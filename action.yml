@@ -4,28 +4,28 @@ description: Scans the agent skills in a repository, and fails when one is not s
 inputs:
   path:
     description: What to search for skills, one path a line
-    default: '.'
+    default: "."
   exclude:
     description: Globs to leave out, one a line
-    default: ''
+    default: ""
   fail-on:
     description: caution, suspicious, malicious or never. Empty leaves it to the configuration
-    default: ''
+    default: ""
   changed-only:
     description: On a pull request or in a merge queue, scan only the skills that it changes
-    default: 'true'
+    default: "true"
   policy-from:
     description: The commit that supplies configuration, rules and baseline. Empty for a pull request's base, or else HEAD
-    default: ''
+    default: ""
   config:
     description: The configuration file in that commit. Empty to look for one
-    default: ''
+    default: ""
   baseline:
     description: The baseline file in that commit. Empty leaves it to the configuration
-    default: ''
+    default: ""
   offline:
     description: Skip every layer that uses the network
-    default: 'true'
+    default: "true"
 
 outputs:
   exit-code:

@@ -7,6 +7,6 @@ api:
   # An office often shares one address.
   rate_limit_rpm: 600
   # The dashboard has the server's own origin, and no other page needs the API.
-  cors_origin: ''
+  cors_origin: ""
 db:
   path: /var/lib/svc/svc.db
