@@ -28,8 +28,8 @@ export default defineConfig({
     exclude: ['test/fixtures/**'],
     globalSetup: ['test/support/postgres-notice.ts', 'test/support/python-found.ts', 'test/support/chromium-found.ts'],
     setupFiles: ['test/support/seed.ts'],
-    // The default keeps a core free, which on two cores runs the files one after another.
-    maxWorkers: '100%',
+    // More than the cores, since many tests mostly wait for a server or a timer.
+    maxWorkers: '150%',
     testTimeout: 180_000,
     hookTimeout: 180_000,
   },

@@ -42,5 +42,5 @@ export function databaseForScan({ db: { path, url } }: Settings, targets: readon
   if (!found.isFile()) return ignored(found.isSymbolicLink() ? 'it is a link' : 'it is not a file');
   if (targets.includes('-')) return ignored('standard input may come from its folder');
   const scanned = targets.some((target) => liesInside(path, target));
-  return scanned ? ignored('it lies inside what is being scanned') : { use: true };
+  return scanned ? ignored('it lies inside what is being scanned, or in the same project') : { use: true };
 }

@@ -143,7 +143,9 @@ function parse(cli: Cli, argv: string[]): Command {
     const name = nameIn(argv);
     const grouped = [...COMMANDS.keys()].some((known) => known.startsWith(`${argv[0]} `));
     const typed = argv.slice(0, grouped ? 2 : 1).join(' ');
-    const [reason] = (error as Error).message.split('\n');
+    // After an optional argument clipanion has several readings, and its message then gives the reason of none.
+    const { message, candidates = [] } = error as Error & { candidates?: { reason: string | null }[] };
+    const reason = candidates.find((reading) => reading.reason)?.reason ?? message.split('\n')[0];
     const advice = COMMANDS.has(name)
       ? `${reason} See "svc ${name} --help".`
       : `"${typed}" is not a command; use ${[...COMMANDS.keys()].join(', ')}`;

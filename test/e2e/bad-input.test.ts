@@ -43,6 +43,8 @@ describe('one line, status 2 and no result', () => {
     [['scan', 'good', '--fail-on', 'high'], /--fail-on takes/],
     [['scan', 'good', 'good/SKILL.md', '--layers', 'magic'], /magic/],
     [['scan', 'good', '--layers', ''], /No layer was named/],
+    [['rules', 'SVC-EXEC-001', '--colour'], /--colour/],
+    [['crawl', 'scan', 'good', '--colour'], /--colour/],
     [['scan', 'good', '--config', 'none.json'], /none\.json/],
     [['scan', 'good', '--config', 'good'], /good: .*cannot be read: .*directory/],
     [['scan', 'nowhere', '--output', 'no/folder.json'], /cannot write no\/folder\.json: no such file/],

@@ -70,7 +70,11 @@ it('installs from its tarball, scans, and runs a new plugin in the command, the 
   npm(project, 'install', '--ignore-scripts', tarball);
   const notices = readFileSync(installed('svc-scanner/dist/LICENSES.txt'), 'utf8');
   for (const name of ['clipanion', 'tldts', 'unbash', 'yaml', '@lezer/python', 'node-fetch']) {
-    expect([name, existsSync(installed(name)), notices.includes(`\n${name} `)]).toEqual([name, false, true]);
+    expect([name, existsSync(installed(name)), notices.includes(`\n${name} `)]).toEqual([
+      name,
+      name in MANIFEST.dependencies,
+      true,
+    ]);
   }
 
   const command = installed('.bin/svc');

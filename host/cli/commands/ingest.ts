@@ -1,8 +1,9 @@
 import { createReadStream } from 'node:fs';
-import { parse } from 'node:path';
+import { resolve as absolute, parse } from 'node:path';
 import { Command, Option } from 'clipanion';
 import { InputError } from '../../../core/input-error.js';
 import { refuseIfTooLarge } from '../../../core/intel/import/limits.js';
+import { printable } from '../../../core/text/evidence.js';
 import type { IntelDocument } from '../../contracts/index.js';
 import type { IngestResult } from '../../services/ingest.js';
 import { type Reply, ServiceCommand, type Services } from './service-command.js';
@@ -49,9 +50,10 @@ abstract class IngestCommand extends ServiceCommand {
     return result;
   }
 
-  protected reply(result: IngestResult): Reply {
+  protected reply({ store }: Services, result: IngestResult): Reply {
     const lines = [
       ...(this.dryRun ? ['Dry run: nothing was changed.'] : []),
+      `Database: ${printable(store.engine === 'sqlite' ? absolute(store.name) : store.name)}`,
       `Campaigns: ${result.campaigns_added} added, ${result.campaigns_updated} updated`,
       `Signatures: ${result.signatures_added} added, ${result.signatures_skipped} skipped as duplicates`,
       ...(result.errors.length > 0 ? ['Left out:', ...result.errors.map((error) => `  ${error}`)] : []),
@@ -72,7 +74,7 @@ export class IngestFileCommand extends IngestCommand {
   file = Option.String({ name: 'file' });
 
   protected async ask(services: Services): Promise<Reply> {
-    return this.reply(await this.ingest(services, this.importer, () => readDocument(this.file)));
+    return this.reply(services, await this.ingest(services, this.importer, () => readDocument(this.file)));
   }
 }
 
@@ -106,6 +108,6 @@ export class IngestUrlCommand extends IngestCommand {
     const result = await this.ingest(services, this.importer, fetch).catch((error: Error) => {
       throw new InputError('invalid', feed.redact(error.message));
     });
-    return this.reply({ ...result, errors: result.errors.map((error) => feed.redact(error)) });
+    return this.reply(services, { ...result, errors: result.errors.map((error) => feed.redact(error)) });
   }
 }
