@@ -137,8 +137,8 @@ describe('input built to exhaust the scanner', () => {
     expect([1, 3]).toContain(status);
   });
 
-  it('50,000 files are incomplete', () => {
-    const files = Object.fromEntries(Array.from({ length: 50_000 }, (_, n) => [`d${n % 50}/${n}.txt`, 'x']));
+  it('12,000 files, past the limit, are incomplete', () => {
+    const files = Object.fromEntries(Array.from({ length: 12_000 }, (_, n) => [`d${n % 50}/${n}.txt`, 'x']));
     expect(scanWithinBounds(skillWith(files))).toMatchObject({ status: 3, coverage: { complete: false } });
   });
 });
