@@ -8,7 +8,8 @@ import { isolated, MAIN } from './command.mjs';
 import { duration, percentile } from './figures.mjs';
 
 const CLIENTS = 32;
-const WARM_UP_SECONDS = 5;
+/** V8 is still compiling on every thread for this long, and takes the cores from the scans. */
+const WARM_UP_SECONDS = 30;
 const SECONDS = 15;
 const HEALTH_PAUSE_MS = 20;
 const KEY = 'benchmark-key';
