@@ -1,5 +1,6 @@
 import { findAddresses, type Report } from './find-addresses.js';
 import { type IndicatorType, MAX_INDICATORS } from './indicator.js';
+import { longRun } from './long-run.js';
 import { refang } from './refang.js';
 
 export interface ExtractedIndicator {
@@ -46,15 +47,12 @@ function readWindow(text: string, start: number): ExtractedIndicator[] {
   return found.sort((a, b) => a.offset - b.offset);
 }
 
-/** Any hash covers one of every 32 positions, so only those are tried. */
 function findHashes(text: string, report: Report): void {
-  for (let probe = SHORTEST_HASH - 1; probe < text.length; probe += SHORTEST_HASH) {
-    if (!isHexDigit(text.charCodeAt(probe))) continue;
-    let start = probe;
-    while (start > 0 && isHexDigit(text.charCodeAt(start - 1))) start--;
-    while (probe < text.length && isHexDigit(text.charCodeAt(probe))) probe++;
-    if (!HASH_LENGTHS.has(probe - start) || /[a-z]/i.test(text.charAt(start - 1) + text.charAt(probe))) continue;
-    const digits = text.slice(start, probe).toLowerCase();
+  const runFrom = (offset: number) => longRun(text, isHexDigit, SHORTEST_HASH, offset);
+  for (let run = runFrom(0); run; run = runFrom(run.end)) {
+    const { start, end } = run;
+    if (!HASH_LENGTHS.has(end - start) || /[a-z]/i.test(text.charAt(start - 1) + text.charAt(end))) continue;
+    const digits = text.slice(start, end).toLowerCase();
     if (/[a-f]/.test(digits)) report('hash', digits, start, false);
   }
 }
