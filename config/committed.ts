@@ -4,16 +4,15 @@ import { tmpdir } from 'node:os';
 import { dirname, isAbsolute, join, posix, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { CommitCopy } from '../core/git/commit-copy.js';
-import { type Repository, wayDown } from '../core/git/repository.js';
+import type { Repository } from '../core/git/repository.js';
 import { InputError } from '../core/input-error.js';
 import { LOCK_NAME } from '../core/lock/lock.js';
+import { wayDown, withParents } from '../core/paths.js';
 import { type LoadedSettings, loadSettings, type SettingsRequest } from './load.js';
 import { namedLock } from './lock/find.js';
 import type { LockPlace } from './lock/place.js';
 import type { PluginEntry, Settings } from './schema.js';
 import { codeNotice, configurationIn, isCode, PROJECT_PLACES } from './search.js';
-
-const fromTop = (path: string): string[] => (dirname(path) === path ? [path] : [...fromTop(dirname(path)), path]);
 
 /** Lasts until the process ends. A plugin in it can import svc-scanner/plugin, as it could beside an installed svc. */
 function scratchFolder(): string {
@@ -72,7 +71,9 @@ export class CommittedSettings {
   /** The commit's, from the working directory up to its top, and the one that is named. */
   private locks(named: string | undefined): LockPlace[] {
     const { root } = this.repository;
-    const folders = fromTop(join(root, this.wayTo('.') ?? '')).filter((folder) => wayDown(root, folder) !== undefined);
+    const folders = withParents(join(root, this.wayTo('.') ?? ''))
+      .reverse()
+      .filter((folder) => wayDown(root, folder) !== undefined);
     const way = named === undefined ? undefined : this.wayTo(named);
     const own = way === undefined ? undefined : join(root, way);
     const files = new Set([...folders.map((folder) => join(folder, LOCK_NAME)), ...(own ? [own] : [])]);
@@ -90,7 +91,9 @@ export class CommittedSettings {
     const path = resolve(written);
     const copied = wayDown(this.copy.folder, path);
     if (copied !== undefined) return copied;
-    for (const start of fromTop(path).filter((folder) => existsSync(folder))) {
+    for (const start of withParents(path)
+      .reverse()
+      .filter((folder) => existsSync(folder))) {
       const way = wayDown(this.repository.root, realpathSync.native(start));
       if (way !== undefined) return [way, ...relative(start, path).split(sep)].filter(Boolean).join('/');
     }

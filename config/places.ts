@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { liesWithin } from '../core/lies-within.js';
+import { liesWithin } from '../core/paths.js';
 import { accountHome } from '../core/project-folders.js';
 import { DATABASE_NAME } from './database.js';
 import { configFolder, dataFolder, type Environment } from './environment.js';

@@ -1,19 +1,10 @@
 import { createHash } from 'node:crypto';
-import { existsSync, realpathSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { existsSync } from 'node:fs';
+import { relative, resolve, sep } from 'node:path';
+import { followed, rootAbove, wayDown } from '../core/paths.js';
+import { isAddress } from '../core/remote/address.js';
 
-const ADDRESS = /^https?:\/\//i;
 const SKILL_FILE = /\/skill\.md$/i;
-
-const real = (path: string): string =>
-  existsSync(path) ? realpathSync(path) : join(real(dirname(path)), basename(path));
-
-function repositoryOf(path: string): string | undefined {
-  if (existsSync(join(path, '.git'))) return path;
-  return dirname(path) === path ? undefined : repositoryOf(dirname(path));
-}
-
-const leadsDown = (way: string) => way.split(sep)[0] !== '..' && !isAbsolute(way);
 
 /** A password or a query may be a secret. The query still tells one download from another, so its hash stays. */
 export function addressName(address: URL): string {
@@ -31,14 +22,14 @@ export function splitEntry(target: string, location = target): [path: string, en
  * not choose. A repository is never looked for from the skill, which could bring a `.git` of its own.
  */
 export function skillNamer(folder: string): (target: string, location?: string) => string {
-  const home = real(resolve(folder));
-  const roots = [repositoryOf(home), home, repositoryOf(process.cwd())].filter((root) => root !== undefined);
+  const home = followed(resolve(folder));
+  const roots = [rootAbove(home), home, rootAbove(process.cwd())].filter((root) => root !== undefined);
   const nameOf = (target: string) => {
-    if (ADDRESS.test(target) && URL.canParse(target)) return addressName(new URL(target));
+    if (isAddress(target) && URL.canParse(target)) return addressName(new URL(target));
     const [onDisk = '', ...members] = target.split('!/');
     if (target === '-' || !existsSync(onDisk)) return target;
-    const path = real(resolve(onDisk));
-    const way = roots.map((root) => relative(root, path)).find(leadsDown) ?? relative(home, path);
+    const path = followed(resolve(onDisk));
+    const way = relative(roots.find((root) => wayDown(root, path) !== undefined) ?? home, path);
     return `/${[way.split(sep).join('/'), ...members].join('!/')}`.replace(SKILL_FILE, '').slice(1) || '.';
   };
   return (target, location) => {

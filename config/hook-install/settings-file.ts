@@ -2,19 +2,18 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, posix, resolve } from 'node:path';
+import { liesIn } from '../../core/paths.js';
 import type { Environment } from '../environment.js';
 import type { GatedAgent } from '../hook-entries.js';
 import { FOLDER_VARIABLES } from '../hook-environment.js';
 
 const MAX_SIZE = 1024 * 1024;
 
-const holds = (folder: string, path: string) => `${path}/`.startsWith(`${folder}/`);
-
 /** Where a path of the agent's that starts with `~/` lies for this user. The nearest variable that is set moves it. */
 function located(path: string, { moved = {} }: GatedAgent, env: Environment): string {
   for (const [from, to] of Object.entries(moved).sort(([a], [b]) => b.length - a.length)) {
     const [, name = '', rest] = /^\$(\w+)(.*)/.exec(to) ?? [];
-    if (env[name] && holds(from, path)) return resolve(env[name] + rest + path.slice(from.length));
+    if (env[name] && liesIn(path, from)) return resolve(env[name] + rest + path.slice(from.length));
   }
   return join(env.HOME || homedir(), path.slice(1));
 }
@@ -27,7 +26,7 @@ export function isSetUp(agent: GatedAgent, env: Environment = process.env): bool
   const { file } = agent.gate.settings;
   // Such a folder as `~/.config` is everybody's.
   const own = Object.entries(agent.moved ?? {}).filter(([, to]) => !FOLDER_VARIABLES.includes(to.slice(1)));
-  const places = [posix.dirname(file), ...own.map(([place]) => place).filter((place) => holds(place, file))];
+  const places = [posix.dirname(file), ...own.map(([place]) => place).filter((place) => liesIn(file, place))];
   return places.some((place) => fs.existsSync(located(place, agent, env)));
 }
 

@@ -1,10 +1,9 @@
 import { existsSync, lstatSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { InputError } from '../../core/input-error.js';
-import { liesWithin } from '../../core/lies-within.js';
 import { LOCK_NAME } from '../../core/lock/lock.js';
+import { isRepository, liesWithin, withParents } from '../../core/paths.js';
 import { printable } from '../../core/text/evidence.js';
-import { withParents } from '../../core/with-parents.js';
 import { configFolder, dataFolder, type Environment } from '../environment.js';
 import { TRUST_IT } from '../places.js';
 import type { LockPlace } from './place.js';
@@ -52,13 +51,7 @@ export function namedLock(file: string, creating = false): LockPlace {
 /** From the folder up to the top of its repository. */
 function foldersOf(project: string): string[] {
   const folders = withParents(project);
-  return folders.slice(
-    0,
-    Math.max(
-      0,
-      folders.findIndex((folder) => existsSync(join(folder, '.git'))),
-    ) + 1,
-  );
+  return folders.slice(0, Math.max(0, folders.findIndex(isRepository)) + 1);
 }
 
 /** The lock as it was trusted holds until the next is, or to change or delete it would lift every pin. */

@@ -1,7 +1,7 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { rootAbove, wayDown } from '../../core/git/repository.js';
+import { followed, rootAbove, wayDown } from '../../core/paths.js';
 import { isAddress } from '../../core/remote/address.js';
 import type { Skill } from '../../core/skill/skill.js';
 import { maskedTarget } from '../../core/text/evidence.js';
@@ -12,20 +12,17 @@ type Located = Pick<Skill, 'target' | 'placement' | 'destination'>;
 
 const SKILL_FILE = /(?:^|\/)skill\.md$/i;
 
-const real = (path: string): string =>
-  existsSync(path) || dirname(path) === path ? realpathSync.native(path) : join(real(dirname(path)), basename(path));
-
 const slashed = (path: string) => path.split(sep).join('/');
 
 /** How one lock names components: by where they lie, which their authors do not choose. */
 export class LockNames {
-  readonly #home = real(resolve(homedir()));
+  readonly #home = followed(resolve(homedir()));
   /** Of a project's lock. The user's and the system's hold in every folder. */
   readonly #folder: string | undefined;
   readonly #top: string | undefined;
 
   constructor({ authority, file }: LockPlace) {
-    this.#folder = authority === 'project' ? real(dirname(file)) : undefined;
+    this.#folder = authority === 'project' ? followed(dirname(file)) : undefined;
     this.#top = this.#folder && (rootAbove(this.#folder) ?? this.#folder);
   }
 
@@ -41,7 +38,7 @@ export class LockNames {
   }
 
   ofPath(path: string): string {
-    return this.#nameOf(real(resolve(path)));
+    return this.#nameOf(followed(resolve(path)));
   }
 
   /** The path that a name stands for here, with whatever follows it. Undefined for an address or a hash. */
@@ -53,11 +50,11 @@ export class LockNames {
 
   #ofPath(given: string, rest: string): string[] {
     const written = resolve(given);
-    const lastLink = join(real(dirname(written)), basename(written));
+    const lastLink = join(followed(dirname(written)), basename(written));
     // A way round through a link above the project or the home is this machine's alone.
     const isOwn = (path: string) =>
       !this.#top || [this.#top, this.#home].some((top) => wayDown(top, path) !== undefined);
-    const paths = [real(written), ...[lastLink, written].filter(isOwn)];
+    const paths = [followed(written), ...[lastLink, written].filter(isOwn)];
     return [...new Set(paths.map((path) => maskedTarget(this.#nameOf(path) + rest)))];
   }
 

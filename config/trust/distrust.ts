@@ -1,5 +1,5 @@
 import { realpathSync } from 'node:fs';
-import { liesWithin } from '../../core/lies-within.js';
+import { liesWithin } from '../../core/paths.js';
 import type { Environment } from '../environment.js';
 import { Folder } from './folder.js';
 import { TrustRecords } from './records.js';

@@ -1,6 +1,6 @@
 import { readFileSync, realpathSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve } from 'node:path';
-import { liesWithin } from '../../core/lies-within.js';
+import { liesWithin } from '../../core/paths.js';
 import { DATABASE_NAME, databaseIdentity, keepPrivate } from '../database.js';
 import { readSettingsFile } from '../file.js';
 import { configurationIn, isCode, isManifest, isPlainFile, manifestSettings } from '../search.js';

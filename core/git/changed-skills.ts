@@ -1,13 +1,12 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import type { InputError } from '../input-error.js';
+import { wayDown, withParents } from '../paths.js';
 import type { Discovery } from '../skill/discovery.js';
 import { excluderOf } from '../skill/exclusion.js';
 import { isEntryName } from '../skill/from-files.js';
 import { TargetError, targetError } from '../skill/member.js';
-import { withParents } from '../with-parents.js';
 import type { Changes } from './changes.js';
-import { wayDown } from './repository.js';
 
 /** A path as written and where its links lead. Git composes the accents that macOS stores apart. */
 function places(path: string): string[] {

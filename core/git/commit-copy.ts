@@ -1,7 +1,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { InputError } from '../input-error.js';
-import { type Repository, wayDown } from './repository.js';
+import { wayDown } from '../paths.js';
+import type { Repository } from './repository.js';
 
 /** `ID TYPE SIZE`, or for a link that leads to nothing in the commit, `WHY SIZE`. That many bytes follow. */
 const HEADER = /^(?:[\da-f]+ (\w+)|symlink|dangling|loop|notdir) (\d+)$/;

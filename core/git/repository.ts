@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, realpathSync } from 'node:fs';
-import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { InputError } from '../input-error.js';
+import { rootAbove, wayDown } from '../paths.js';
 
 /** A Git hook is given these, and they would point every call at its repository, a submodule's calls too. */
 const PLACE_VARIABLE = /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX|CONFIG)$/;
@@ -9,18 +9,6 @@ const PLACE_VARIABLE = /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIREC
 const NO_TRANSPORT = { GIT_ALLOW_PROTOCOL: 'none', GIT_NO_LAZY_FETCH: '1' };
 const GUARDS = ['--no-replace-objects', '--literal-pathspecs', '-c', 'core.fsmonitor=false'];
 const DEEPEN = 'This clone is shallow: run "git fetch --unshallow", or give actions/checkout "fetch-depth: 0"';
-
-/** The way from a folder down to a path, with `/`. Undefined when the path lies outside it. */
-export function wayDown(folder: string, path: string): string | undefined {
-  const parts = relative(folder, path).split(sep);
-  return parts[0] === '..' || isAbsolute(parts.join(sep)) ? undefined : parts.join('/');
-}
-
-/** Not left to Git, which would take a committed folder that looks like a bare repository for one. */
-export function rootAbove(path: string): string | undefined {
-  if (existsSync(join(path, '.git'))) return realpathSync.native(path);
-  return dirname(path) === path ? undefined : rootAbove(dirname(path));
-}
 
 /** A working tree that may be hostile. Callers use only Git's plumbing, which runs no hook, pager or diff driver. */
 export class Repository {

@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import { posix, resolve, sep } from 'node:path';
+import { liesIn } from '../paths.js';
 import type { Cataloger, Place, SettingsLayout } from './cataloger.js';
 import type { Scope } from './component.js';
 import { Globs, stepAll } from './globs.js';
@@ -104,7 +105,7 @@ export class Catalog {
 
     for (const [from, to = ''] of Object.entries(moved)) {
       const value = this.variables[/^\$(\w+)/.exec(to)?.[1] ?? ''];
-      if (!value || !`${path}/`.startsWith(`${from}/`)) continue;
+      if (!value || !liesIn(path, from)) continue;
       const now = absolute(to.replace(/^\$\w+/, () => value));
       this.ownFolders.add(now);
       const base = posix.dirname(now);

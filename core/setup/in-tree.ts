@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
+import { liesIn } from '../paths.js';
 import type { Discovery } from '../skill/discovery.js';
 import type { Child } from '../skill/tree/folder.js';
 import { absolute, type Trail } from './catalog.js';
 import { Gathering } from './gather.js';
 import type { Ground } from './reach.js';
-import { type FolderThing, liesIn } from './volume.js';
+import type { FolderThing } from './volume.js';
 
 /** What these hold is a dependency's or Git's, and no agent starts there. */
 const NO_PROJECT = /(?:^|\/)(?:\.git|node_modules)(?:\/|$)/;
@@ -36,7 +37,7 @@ export class SetUpInTree {
   finish(wholes: readonly { readonly path: string; readonly kind: string }[], claim: (id: string) => boolean) {
     const kinds = new Map(wholes.map(({ path, kind }) => [posix.join(this.top, path), kind]));
     const ownerOf = (path: string): string | undefined =>
-      kinds.get(path) ?? (path !== this.top && liesIn(this.top, path) ? ownerOf(posix.dirname(path)) : undefined);
+      kinds.get(path) ?? (path !== this.top && liesIn(path, this.top) ? ownerOf(posix.dirname(path)) : undefined);
     this.#gathering.gather(({ slot, path, thing }) => {
       const owner = ownerOf(path);
       const inPlugin = slot.place.paths.every((glob) => glob.startsWith('$PLUGIN/'));

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { InputError } from '../input-error.js';
+import { liesIn, withParents } from '../paths.js';
 import { discover } from '../skill/discover.js';
 import { type Discovery, discovered, merged, type SearchOptions, type SkillSource } from '../skill/discovery.js';
 import { excluderOf } from '../skill/exclusion.js';
@@ -11,7 +12,7 @@ import type { ComponentKind, Scope } from './component.js';
 import { Gathering, isCollection } from './gather.js';
 import { placedAs } from './placed.js';
 import type { Ground } from './reach.js';
-import { DISK, type FolderThing, liesIn, withParents } from './volume.js';
+import { DISK, type FolderThing } from './volume.js';
 import type { Match } from './walk.js';
 
 export interface Where {
@@ -49,7 +50,7 @@ class Survey {
     for (const project of projects) {
       this.follow(project, [catalog.projectTop]);
       const top = DISK.at(project);
-      const levels = liesIn(project, catalog.home) ? LEVELS_BELOW_HOME : Infinity;
+      const levels = liesIn(catalog.home, project) ? LEVELS_BELOW_HOME : Infinity;
       if (top && 'folder' in top) this.#searchBelow(project, top, where.shallow ? 0 : levels, true);
       for (const parent of withParents(project).slice(1)) this.follow(parent, [catalog.project]);
     }

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { Repository, rootAbove } from '../git/repository.js';
+import { Repository } from '../git/repository.js';
+import { rootAbove } from '../paths.js';
 import type { Ground } from './reach.js';
 import { DISK } from './volume.js';
 

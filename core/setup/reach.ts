@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { liesIn, withParents } from '../paths.js';
 import type { SkillLimits } from '../skill/limits.js';
 import { fileMember, type Member, unreadMember } from '../skill/member.js';
 import { decodeBytes } from '../text/decode-bytes.js';
@@ -6,7 +7,7 @@ import { unifyLineEnds } from '../text/normalize.js';
 import { isCredentialFile } from '../text/secrets/credential-files.js';
 import type { Catalog } from './catalog.js';
 import { withValuesMasked, withVariablesMasked } from './settings/masked-text.js';
-import { type FileThing, liesIn, type Volume, withParents } from './volume.js';
+import type { FileThing, Volume } from './volume.js';
 
 /** Where components are looked for, and how their paths are written for the user. */
 export interface Ground {
@@ -70,16 +71,16 @@ export class Reach {
 
   holds({ real }: Pick<FileThing, 'real'>): boolean {
     this.#bounds ??= this.#boundsOfProject();
-    return this.#bounds.some((folder) => liesIn(folder, real));
+    return this.#bounds.some((folder) => liesIn(real, folder));
   }
 
   #boundsOfProject(): string[] {
     const { volume, catalog, tops } = this.ground;
     const real = (path: string) => volume.at(path)?.real ?? path;
     const repository = withParents(this.root).find((folder) => volume.at(posix.join(folder, '.git')));
-    const wider = [...tops.filter((top) => liesIn(top, this.root)), repository ?? []].flat().map(real);
+    const wider = [...tops.filter((top) => liesIn(this.root, top)), repository ?? []].flat().map(real);
     // A home may be a repository of dotfiles, and is no project for that.
-    return [real(this.root), ...wider.filter((folder) => !liesIn(folder, real(catalog.home)))];
+    return [real(this.root), ...wider.filter((folder) => !liesIn(real(catalog.home), folder))];
   }
 
   /** Whether it is the project's own, or the user's own choice. */
@@ -93,7 +94,7 @@ export class Reach {
     const { volume, catalog } = this.ground;
     const home = volume.at(catalog.home)?.real ?? catalog.home;
     const beside = (folder: string) =>
-      !liesIn(folder, home) && liesIn(folder, real) && !/(?:^|\/)\./.test(posix.relative(folder, real));
+      !liesIn(home, folder) && liesIn(real, folder) && !/(?:^|\/)\./.test(posix.relative(folder, real));
     return SCRIPT.test(real) && (this.#bounds ?? []).map(posix.dirname).some(beside);
   }
 

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { posix, sep } from 'node:path';
+import { liesIn } from '../paths.js';
 import { linksAmong } from '../skill/bundle-reader.js';
 import { linkResolver } from '../skill/links.js';
 import type { Member } from '../skill/member.js';
@@ -39,11 +40,6 @@ export const DISK: Volume = {
   },
 };
 
-export const withParents = (path: string): string[] =>
-  posix.dirname(path) === path ? [path] : [path, ...withParents(posix.dirname(path))];
-
-export const liesIn = (folder: string, path: string): boolean => `${path}/`.startsWith(posix.join(folder, '/'));
-
 /** The members of an archive, as if it were unpacked at `top`. */
 export function archiveVolume(members: readonly Member[], top: string): Volume {
   const root = archiveFolder(members);
@@ -51,7 +47,7 @@ export function archiveVolume(members: readonly Member[], top: string): Volume {
   const resolve = linkResolver(linksAmong(members));
   return {
     at(path) {
-      if (!liesIn(top, path)) return undefined;
+      if (!liesIn(path, top)) return undefined;
       const end = resolve({ kind: 'link', path: '\0', destination: posix.relative(top, path) });
       if (end.ends !== 'inside') return undefined;
       const real = posix.join(top, end.path);

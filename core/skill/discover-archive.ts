@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { liesIn } from '../paths.js';
 import type { Catalog } from '../setup/catalog.js';
 import { archiveVolume } from '../setup/volume.js';
 import { Allowance } from './archive/allowance.js';
@@ -91,8 +92,7 @@ function packedIn(bytes: Uint8Array, sources: readonly SkillSource[]): SkillSour
 
 /** Whoever installs one skill unpacks the whole archive: its escaping entries and unread rest count for each. */
 function sharedWith(path: string, escaping: readonly Member[], fault: Archive['fault']): Member[] {
-  const isOwn = (member: Member) => path === '' || `${member.path}/`.startsWith(`${path}/`);
-  const shared = escaping.slice(0, MAX_SHARED_ESCAPES).filter((member) => !isOwn(member));
+  const shared = escaping.slice(0, MAX_SHARED_ESCAPES).filter((member) => !liesIn(member.path, path));
   if (path !== '' && escaping.length > MAX_SHARED_ESCAPES) {
     const reason = `${escaping.length - MAX_SHARED_ESCAPES} more entries have names that point out of the archive`;
     shared.push(unreadMember(REST_OF_ARCHIVE, 'unsupported', reason));

@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
+import { liesIn } from '../paths.js';
 import type { ComponentKind } from '../setup/component.js';
 import { SetUpInTree } from '../setup/in-tree.js';
 import { placedSource } from '../setup/placed.js';
 import { type Ground, withSettingsMasked } from '../setup/reach.js';
-import { liesIn, type Volume } from '../setup/volume.js';
+import type { Volume } from '../setup/volume.js';
 import { type Discovery, discovered, failed, isBarren, merged, withStrays } from './discovery.js';
 import { type AssemblyOptions, skillFromFiles } from './from-files.js';
 import { pastLimit, type SkillLimits } from './limits.js';
@@ -67,9 +68,9 @@ function groundOf({ volume, catalog, location, prefix, excluded }: Tree, limits:
     tops: [location],
     shown: (path) => {
       if (path === location) return prefix.slice(0, -1);
-      return liesIn(location, path) ? prefix + inner(path) : posix.join(prefix, inner(path)).replace(/(?<=.)\/$/, '');
+      return liesIn(path, location) ? prefix + inner(path) : posix.join(prefix, inner(path)).replace(/(?<=.)\/$/, '');
     },
-    excluded: (path) => path !== location && liesIn(location, path) && excluded(inner(path)),
+    excluded: (path) => path !== location && liesIn(path, location) && excluded(inner(path)),
   };
 }
 

@@ -3,8 +3,8 @@ import { resolve } from 'node:path';
 import { repositoryOfScan } from '../../config/repository.js';
 import { changedSkills } from '../../core/git/changed-skills.js';
 import { changesSince, listedChanges } from '../../core/git/changes.js';
-import { wayDown } from '../../core/git/repository.js';
 import { InputError } from '../../core/input-error.js';
+import { wayDown } from '../../core/paths.js';
 import { isAddress } from '../../core/remote/address.js';
 import type { Discovery } from '../../core/skill/discover.js';
 

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { splitKey } from '../../config/lock/names.js';
-import { liesWithin } from '../../core/lies-within.js';
+import { liesWithin } from '../../core/paths.js';
 import { discoverInstalled } from '../../core/setup/installed.js';
 import type { SearchOptions, SkillSource } from '../../core/skill/discover.js';
 

@@ -3,8 +3,8 @@ import { dirname, resolve } from 'node:path';
 import type { Writable } from 'node:stream';
 import { getSystemErrorMap } from 'node:util';
 import { wantsColour } from '../../config/environment.js';
-import { rootAbove, wayDown } from '../../core/git/repository.js';
 import { InputError } from '../../core/input-error.js';
+import { rootAbove, wayDown } from '../../core/paths.js';
 import type { Medium } from '../../core/reports/text/page.js';
 
 /** Longer lines are hard to read, however wide the terminal. */

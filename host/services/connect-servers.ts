@@ -1,10 +1,10 @@
 import { TrustRecords } from '../../config/trust/records.js';
 import { distrustOfServer, planServers } from '../../config/trust/servers.js';
-import { liesWithin } from '../../core/lies-within.js';
 import type { Asking } from '../../core/mcp/ask-server.js';
 import { maskOfGiven } from '../../core/mcp/given-secrets.js';
 import { isSwitchedOff, type StartPlan, whyUnfit } from '../../core/mcp/start-plan.js';
 import { toolListText, unanswered, unasked, withToolList } from '../../core/mcp/tool-list.js';
+import { liesWithin } from '../../core/paths.js';
 import type { SkillSource } from '../../core/skill/discover.js';
 import type { Skill } from '../../core/skill/skill.js';
 import { safeText } from '../../core/text/evidence.js';

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { liesIn } from '../../paths.js';
 import type { Catalog } from '../../setup/catalog.js';
 import type { Allowance } from '../../skill/archive/allowance.js';
 import { type Archive, confine } from '../../skill/archive/open-archive.js';
@@ -8,7 +9,7 @@ import type { Exclusion } from '../../skill/tree/folder.js';
 import { searchTree } from '../../skill/tree/search.js';
 import type { Snapshot } from '../github.js';
 import type { GitHubClient } from './client.js';
-import { type Access, Commit, liesIn } from './commit.js';
+import { type Access, Commit } from './commit.js';
 
 /** A folder as a clone with its submodules has it. */
 export interface Clone extends Archive {

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { liesIn } from '../../paths.js';
 import type { Allowance } from '../../skill/archive/allowance.js';
 import { faultOf, openArchive } from '../../skill/archive/open-archive.js';
 import { snapshotFolder } from '../../skill/archive/snapshot.js';
@@ -20,9 +21,6 @@ export interface Access {
   readonly allowance: Allowance;
   readonly budget: Budget;
 }
-
-/** Whether the path is that folder or lies in it. The top is the empty path. */
-export const liesIn = (path: string, folder: string) => folder === '' || `${path}/`.startsWith(`${folder}/`);
 
 const sha256Of = (bytes: Uint8Array) => createHash('sha256').update(bytes).digest('hex');
 

@@ -1,6 +1,6 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { basename, dirname, extname, join, resolve } from 'node:path';
-import { liesWithin } from '../../lies-within.js';
+import { liesWithin } from '../../paths.js';
 import { decodeBytes } from '../../text/decode-bytes.js';
 import { readJsonc } from '../../text/jsonc.js';
 import { isFields } from '../bounded-yaml.js';

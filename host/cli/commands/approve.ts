@@ -5,6 +5,7 @@ import type { OpenLock } from '../../../config/lock/read.js';
 import type { Settings } from '../../../config/schema.js';
 import type { Scan } from '../../../core/findings/scan.js';
 import { InputError } from '../../../core/input-error.js';
+import { liesWithin } from '../../../core/paths.js';
 import { isAddress } from '../../../core/remote/address.js';
 import { counted } from '../../../core/reports/text/wording.js';
 import type { Discovery } from '../../../core/skill/discover.js';
@@ -14,8 +15,8 @@ import type { Approval, Approvals } from '../../services/lock/approvals.js';
 import type { Scanner } from '../../services/scanner.js';
 import { discoverAddresses } from '../addresses.js';
 import { EXIT } from '../exit-status.js';
+import { registryUrlFlag } from '../flags.js';
 import { checkWritable, Output } from '../output.js';
-import { registryUrlFlag } from '../registry-flags.js';
 import { warn } from '../warn.js';
 import { LockingCommand } from './locking-command.js';
 
@@ -129,7 +130,7 @@ export class ApproveCommand extends LockingCommand {
   private async openLock({ locks = [] }: Settings): Promise<OpenLock> {
     const { userLock } = await import('../../../config/lock/find.js');
     const { OpenLock } = await import('../../../config/lock/read.js');
-    const { liesWithin } = await import('../../../core/lies-within.js');
+
     const file = this.lock === undefined ? userLock() : resolve(this.lock);
     // A repository can bring a link in its lock's place, and so have another file written.
     if (this.lock !== undefined) checkWritable(this.lock, this.targets);

@@ -15,7 +15,7 @@ import type { SweepRequest } from '../../services/crawl/sweep-registry.js';
 import { requirePostgres } from '../../services/queue/require-queue.js';
 import type { Destination } from '../destination.js';
 import { EXIT } from '../exit-status.js';
-import { LIMIT_RANGE, registryFlag, registryUrlFlag } from '../registry-flags.js';
+import { LIMIT_RANGE, registryFlag, registryUrlFlag } from '../flags.js';
 import { warn } from '../warn.js';
 import { wholeNumber } from '../whole-number.js';
 import { type Batch, ReportingCommand } from './reporting-command.js';

@@ -7,11 +7,11 @@ import { InputError } from '../../../core/input-error.js';
 import type { Catalog } from '../../../core/setup/catalog.js';
 import type { Gate } from '../../../core/setup/gate.js';
 import { printable } from '../../../core/text/evidence.js';
+import { onlineFlag } from '../flags.js';
 import type { Demand, Reading, Start } from '../hook/demands.js';
 import type { FailClosed } from '../hook/fail-closed.js';
 import type { Lookup } from '../hook/lookup.js';
 import { MOVED_INTO_PROJECT, notScanned, reasonAgainst, serverNotSaved, warningsOn } from '../hook/reasons.js';
-import { onlineFlag } from '../online-flag.js';
 import { warn } from '../warn.js';
 import { ScanningCommand } from './scanning-command.js';
 

@@ -7,7 +7,7 @@ import type { Skill } from '../../../core/skill/skill.js';
 import type { ScanOptions } from '../../services/scan-skill.js';
 import type { Scanner } from '../../services/scanner.js';
 import { connectedSources, SERVER_TIMEOUT } from '../connect.js';
-import { onlineFlag } from '../online-flag.js';
+import { onlineFlag } from '../flags.js';
 import { ProgressBar } from '../progress-bar.js';
 import { warn } from '../warn.js';
 import { wholeNumber } from '../whole-number.js';

@@ -4,8 +4,8 @@ import { jsonText } from '../../../core/reports/json-text.js';
 import type { Medium } from '../../../core/reports/text/page.js';
 import type { PluginRegistry } from '../../runtime/plugin-registry.js';
 import { EXIT } from '../exit-status.js';
+import { rulesFlag } from '../flags.js';
 import { Output } from '../output.js';
-import { rulesFlag } from '../rules-flag.js';
 import { SharedCommand } from './shared-command.js';
 import { choice } from './svc-command.js';
 

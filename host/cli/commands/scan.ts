@@ -1,18 +1,15 @@
 import { Command, Option } from 'clipanion';
 import type { Settings } from '../../../config/schema.js';
+import { isPlainFile } from '../../../config/search.js';
 import { InputError } from '../../../core/input-error.js';
 import { isAddress } from '../../../core/remote/address.js';
 import type { Discovery } from '../../../core/skill/discover.js';
 import type { ScanOptions } from '../../services/scan-skill.js';
 import { discoverAddresses, namesOneRemoteFile } from '../addresses.js';
-import { aloneFlag } from '../alone-flag.js';
 import { connectedSources, SERVER_TIMEOUT } from '../connect.js';
-import { deepFlag } from '../deep-flag.js';
 import { EXIT } from '../exit-status.js';
+import { aloneFlag, deepFlag, onlineFlag, policyFromFlag } from '../flags.js';
 import { labelFlag, labelsFrom } from '../label-flag.js';
-import { onlineFlag } from '../online-flag.js';
-import { policyFromFlag } from '../policy-from-flag.js';
-import { isFile } from '../skill-place.js';
 import { warn } from '../warn.js';
 import { wholeNumber } from '../whole-number.js';
 import { ReportingCommand } from './reporting-command.js';
@@ -121,6 +118,6 @@ export class ScanCommand extends ReportingCommand {
   }
 
   private async namesOneFile(target: string, settings: Settings): Promise<boolean> {
-    return isAddress(target) ? namesOneRemoteFile(target, settings) : target === '-' || isFile(target);
+    return isAddress(target) ? namesOneRemoteFile(target, settings) : target === '-' || isPlainFile(target);
   }
 }

@@ -17,7 +17,7 @@ import type { Scanner } from '../../services/scanner.js';
 import type { TeamServer } from '../../services/team-server/team-server.js';
 import { withStore } from '../database.js';
 import { thenDeliver } from '../deliveries.js';
-import { rulesFlag } from '../rules-flag.js';
+import { rulesFlag } from '../flags.js';
 import { warn } from '../warn.js';
 import { SharedCommand } from './shared-command.js';
 import { choice } from './svc-command.js';

@@ -2,7 +2,7 @@ import { Command, Option } from 'clipanion';
 import { LOGGER } from '../../runtime/tokens.js';
 import { withStore } from '../database.js';
 import { EXIT } from '../exit-status.js';
-import { rulesFlag } from '../rules-flag.js';
+import { rulesFlag } from '../flags.js';
 import { wholeNumber } from '../whole-number.js';
 import { SvcCommand } from './svc-command.js';
 

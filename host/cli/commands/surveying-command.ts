@@ -1,7 +1,7 @@
 import { Option } from 'clipanion';
 import type { Scan } from '../../../core/findings/scan.js';
 import { ExitStatus } from '../exit-status.js';
-import { onlineFlag } from '../online-flag.js';
+import { onlineFlag } from '../flags.js';
 import { ProgressBar } from '../progress-bar.js';
 import { warn } from '../warn.js';
 import { ScanningCommand } from './scanning-command.js';

@@ -4,7 +4,7 @@ import { LOGGER } from '../../runtime/tokens.js';
 import { requirePostgres } from '../../services/queue/require-queue.js';
 import { withStore } from '../database.js';
 import { EXIT } from '../exit-status.js';
-import { rulesFlag } from '../rules-flag.js';
+import { rulesFlag } from '../flags.js';
 import { wholeNumber } from '../whole-number.js';
 import { SvcCommand } from './svc-command.js';
 

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { InputError } from '../../../core/input-error.js';
-import { liesWithin } from '../../../core/lies-within.js';
+import { liesWithin } from '../../../core/paths.js';
 import { absolute, type Catalog } from '../../../core/setup/catalog.js';
 import type { Scope } from '../../../core/setup/component.js';
 import type { Gate, NamedKind } from '../../../core/setup/gate.js';

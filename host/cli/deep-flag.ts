@@ -1,4 +1,0 @@
-import { Option } from 'clipanion';
-
-export const deepFlag = () =>
-  Option.Boolean('--deep', false, { description: 'Have the language model read every skill, whatever its score' });
