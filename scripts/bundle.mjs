@@ -4,7 +4,8 @@ import { codeCacheOf } from './code-cache.mjs';
 import { buildDashboard } from './dashboard.mjs';
 import { COMMAND, entryFiles } from './entries.mjs';
 import { licencesOf } from './licences.mjs';
-import { buildMcpSdk, buildProgram, MCP_SDK } from './program.mjs';
+import { buildProgram } from './program.mjs';
+import { buildSideFiles } from './side-files.mjs';
 
 const PROGRAM = 'dist/program.js';
 const CODE_CACHE = 'dist/program.cache';
@@ -17,23 +18,23 @@ function replaceFile(file, content) {
   renameSync(draft, file);
 }
 
-const [{ program, inputs }, entries, dashboard, sdk] = await Promise.all([
+const [{ program, inputs }, entries, dashboard, side] = await Promise.all([
   buildProgram(),
   entryFiles(),
   buildDashboard(),
-  buildMcpSdk(),
+  buildSideFiles(),
 ]);
 const launcher = readFileSync('scripts/launcher.cjs', 'utf8');
 const codeCache = codeCacheOf(program, launcher);
 
 const files = new Map([[PROGRAM, program], ['dist/launcher.cjs', launcher], ...entries, ...dashboard.files]);
-files.set(`dist/${MCP_SDK}`, sdk.code);
-files.set('dist/LICENSES.txt', licencesOf([...inputs, ...sdk.inputs, ...dashboard.inputs]));
+for (const [file, code] of side.files) files.set(file, code);
+files.set('dist/LICENSES.txt', licencesOf([...inputs, ...side.inputs, ...dashboard.inputs]));
 if (codeCache) files.set(CODE_CACHE, codeCache);
 for (const [file, content] of files) replaceFile(file, content);
 
 // Cleared afterwards, so that a build which fails leaves the last good one in place.
 for (const name of readdirSync('dist', { recursive: true })) {
   const file = `dist/${name.replaceAll('\\', '/')}`;
-  if (/\.(js|ts|cache)$/.test(file) && !files.has(file)) rmSync(file, { force: true });
+  if (/\.(c?js|ts|cache)$/.test(file) && !files.has(file)) rmSync(file, { force: true });
 }

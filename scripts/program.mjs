@@ -5,6 +5,7 @@ import { build } from 'esbuild';
 import { COMMAND, EXPORTS } from './entries.mjs';
 import { evaluate } from './evaluate.mjs';
 import { precompileValidators } from './precompile-validators.mjs';
+import { sideFiles } from './side-files.mjs';
 
 const { dependencies, optionalDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 /** Most are dev dependencies. The framework's own stay in `dependencies`, where a user's audit sees them. */
@@ -63,36 +64,6 @@ const lazyLibraries = {
   },
 };
 
-/** Every command reads the whole program, and few need the MCP SDK, so it lies beside it. */
-export const MCP_SDK = 'mcp-sdk.cjs';
-
-const sdkApart = {
-  name: 'sdk-apart',
-  setup(bundler) {
-    bundler.onResolve({ filter: /^\.\/sdk\.js$/ }, ({ importer }) =>
-      /core.mcp.[^/\\]+$/.test(importer) ? { path: `./${MCP_SDK}`, namespace: OUTSIDE } : undefined,
-    );
-    bundler.onResolve({ filter: /mcp-sdk\.cjs$/ }, ({ path }) => ({ path, external: true }));
-  },
-};
-
-export async function buildMcpSdk() {
-  const { outputFiles, metafile } = await build({
-    entryPoints: ['core/mcp/sdk.ts'],
-    bundle: true,
-    format: 'cjs',
-    platform: 'node',
-    target: 'node20.19',
-    minify: true,
-    lineLimit: 200,
-    write: false,
-    metafile: true,
-    logLevel: 'warning',
-  });
-  const [{ inputs }] = Object.values(metafile.outputs);
-  return { code: outputFiles[0].text, inputs: Object.keys(inputs) };
-}
-
 /** The installed package has no source to take these digests of. */
 const ownCode = {
   name: 'own-code',
@@ -146,14 +117,18 @@ export async function buildProgram(keepNames = process.argv.includes('--names'))
     alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
     define: { 'import.meta.url': 'programUrl' },
     plugins: [
-      sdkApart,
+      sideFiles(OUTSIDE),
       lazyLibraries,
       precompileValidators,
       precomputed,
       ownCode,
       replacing(/host.runtime.manifest\.ts$/, 'import(module)', 'importModule(module)'),
       // esbuild follows only the global `require`.
-      replacing(/lazy-libraries\.ts$/, 'const require = createRequire(import.meta.url);', ''),
+      replacing(
+        /(lazy-libraries|queue.engine|runtime.logger)\.ts$/,
+        'const require = createRequire(import.meta.url);',
+        '',
+      ),
     ],
     // Short names take a twentieth off a cold scan. `npm run bundle -- --names` keeps the real ones, for a profile.
     minify: !keepNames,

@@ -7,6 +7,8 @@ import type { Logger } from '../contracts/index.js';
 type LogSettings = Settings['log'];
 type Method = keyof Logger;
 
+const require = createRequire(import.meta.url);
+
 const LEVELS: Record<Method, LogSettings['level']> = { debug: 'DEBUG', info: 'INFO', warn: 'WARNING', error: 'ERROR' };
 const RANKS = Object.values(LEVELS);
 const SECRET_FIELDS = ['authorization', 'api_key', 'apiKey', 'token', 'secret', 'password'];
@@ -23,7 +25,7 @@ function masked(line: string): string {
 }
 
 function openPino(format: LogSettings['format']): pino.Logger {
-  const create: typeof pino = createRequire(import.meta.url)('pino');
+  const create: typeof pino = require('pino');
   return create(
     {
       level: 'debug',

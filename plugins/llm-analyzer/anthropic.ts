@@ -1,4 +1,4 @@
-import Anthropic from '@anthropic-ai/sdk';
+import { Anthropic } from '@anthropic-ai/sdk';
 import type { HttpClient } from '../../host/contracts/index.js';
 import { INSTRUCTIONS } from './prompt.js';
 import { CUT_OFF, NOT_A_REPLY, type Provider, sdkOptions, TOO_LONG } from './provider.js';

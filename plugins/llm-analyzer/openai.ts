@@ -1,4 +1,4 @@
-import OpenAI from 'openai';
+import { OpenAI } from 'openai';
 import type { HttpClient } from '../../host/contracts/index.js';
 import { INSTRUCTIONS } from './prompt.js';
 import { CUT_OFF, NOT_A_REPLY, type Provider, sdkOptions, TOO_LONG } from './provider.js';

@@ -70,7 +70,7 @@ it('installs from its tarball, scans, and runs a new plugin in the command, the 
   const installed = (path) => join(project, 'node_modules', path);
   npm(project, 'install', '--ignore-scripts', tarball);
   const notices = readFileSync(installed('svc-scanner/dist/LICENSES.txt'), 'utf8');
-  for (const name of ['clipanion', 'tldts', 'unbash', 'yaml', '@lezer/python', 'node-fetch']) {
+  for (const name of ['clipanion', 'tldts', 'unbash', 'yaml', '@lezer/python', 'node-fetch', 'openai', 'pino']) {
     expect([name, existsSync(installed(name)), notices.includes(`\n${name} `)]).toEqual([
       name,
       name in MANIFEST.dependencies,

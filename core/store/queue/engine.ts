@@ -3,7 +3,6 @@ import { parse } from 'node:path';
 import type * as Graphile from 'graphile-worker';
 import type { Knex } from 'knex';
 import type pg from 'pg';
-import { InputError } from '../../input-error.js';
 import { driverUrl } from '../postgres-url.js';
 
 /** Each is a schema of graphile-worker's. In a shared one, every look for a delivery would walk past all waiting scans. */
@@ -21,24 +20,21 @@ export interface QueuedTask {
 /** The most that graphile-worker allows. Our own records count attempts and say when to give up. */
 const MAX_ATTEMPTS = 32_767;
 
-const load = createRequire(import.meta.url);
+const require = createRequire(import.meta.url);
 
 /** As it loads, graphile-worker runs any `.config.js` or `graphile-worker.config.js` in the working folder, which may be a skill's. */
 export function graphile(): typeof Graphile {
   const { cwd } = process;
   process.cwd = () => parse(process.execPath).root;
   try {
-    return load('graphile-worker');
-  } catch (cause) {
-    const message = 'The queue needs the optional package graphile-worker, which could not be loaded';
-    throw new InputError('invalid', message, { cause });
+    return require('graphile-worker');
   } finally {
     process.cwd = cwd;
   }
 }
 
 export function openConnections(url: string, max: number): pg.Pool {
-  const { Pool }: typeof pg = load('pg');
+  const { Pool }: typeof pg = require('pg');
   const limits = { max, connectionTimeoutMillis: 10_000, query_timeout: 60_000 };
   // The query that meets a broken connection reports it. An event that nobody hears would end the process.
   return new Pool({ connectionString: driverUrl(url), application_name: 'svc queue', keepAlive: true, ...limits })
