@@ -27,6 +27,15 @@ it('has the model read a skill that scores too low for it, and installs none tha
   expect(readdirSync(cwd)).not.toContain('skills');
 });
 
+it("reaches a server of OpenAI's kind with the SDK that lies beside the program", async () => {
+  const { model, run } = await withModel();
+  const env = { SVC_LLM_PROVIDER: 'openai', SVC_LLM_MODEL: 'llama3', SVC_LLM_BASE_URL: `${model.url}/v1` };
+  expect(await run('scan cards --deep', env)).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining('SVC-LLM-001'),
+  });
+});
+
 it.each([
   ['scan cards', { SVC_LLM_API_KEY: '' }, 'no key is set'],
   ['install ./cards --to skills --offline', {}, 'the scan is offline'],
