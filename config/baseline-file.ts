@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { existsSync, readFileSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { NO_BASELINE } from '../core/findings/baseline.js';
 import type { Baseline } from '../core/findings/suppressions.js';
 import { InputError } from '../core/input-error.js';
@@ -11,6 +11,7 @@ import { decodeBytes } from '../core/text/decode-bytes.js';
 import { printable, safeText } from '../core/text/evidence.js';
 import { unifyLineEnds } from '../core/text/normalize.js';
 import { LOST, SAVE_AS_UTF8 } from '../core/text/undecoded.js';
+import { writeWhole } from '../core/write-whole.js';
 import { isBaseline } from './baseline.validator.js';
 import { BASELINE_SCHEMA } from './suppression-schema.js';
 import { keepingTrust } from './trust/folder.js';
@@ -55,19 +56,15 @@ function sorted(baseline: Baseline, list: keyof Baseline): object[] {
     .sort((a, b) => comparePaths(keyOf(a), keyOf(b)));
 }
 
-/** Whoever reads the file meanwhile, or after a crash, gets the old baseline or the new. */
 export function writeBaseline(file: string, baseline: Baseline): void {
   const destination = existsSync(file) ? realpathSync(file) : file;
-  const draft = `${destination}.${process.pid}.tmp`;
   try {
     const text = jsonText(
       { version: 1, findings: sorted(baseline, 'findings'), unread: sorted(baseline, 'unread') },
       2,
     );
-    writeFileSync(draft, `${text}\n`, { flag: 'wx', flush: true });
-    keepingTrust(file, () => renameSync(draft, destination));
+    keepingTrust(file, () => writeWhole(destination, `${text}\n`, { mode: 0o666 }));
   } catch (error) {
-    rmSync(draft, { force: true });
     throw refusal(file, `the baseline cannot be written: ${causeOf(error)}`);
   }
 }

@@ -1,11 +1,11 @@
 import { feedOf, INTERVAL, KEY_PLACE, PRESETS, type WrittenFeed, type WrittenFeeds } from '../core/intel/feeds/feed.js';
 import { closed, SECONDS } from '../core/schema/setting.js';
 import { safeText } from '../core/text/evidence.js';
+import { MASK } from '../core/text/secrets/values.js';
 
 const TEXT = { type: 'string', minLength: 1 };
 const SECRET = { ...TEXT, secret: true };
 const NAME = /^[A-Za-z0-9][\w.-]{0,63}$/;
-const MASK = '****';
 
 export const FEEDS = {
   type: 'object',

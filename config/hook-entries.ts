@@ -1,10 +1,11 @@
 import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
-import { accountHome } from '../core/project-folders.js';
+import { accountHome } from '../core/account.js';
 import type { Cataloger } from '../core/setup/cataloger.js';
 import { fillIn } from '../core/setup/fill-in.js';
 import type { Gate, GateObject } from '../core/setup/gate.js';
+import { shellWord } from '../core/shell-word.js';
 import type { Environment } from './environment.js';
 import { FOLDER_VARIABLES } from './hook-environment.js';
 
@@ -20,8 +21,6 @@ const PINNED = [...FOLDER_VARIABLES, 'NODE_EXTRA_CA_CERTS', 'SystemRoot'];
 
 /** Agents go on when a hook is missing or killed, and some even on status 2 unless it comes with a reason. */
 const OR_BLOCK = `|| { [ $? = 2 ] || echo 'svc blocked this: its hook did not run to the end.' >&2; exit 2; }`;
-
-const quoted = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
 /** A variable that is passed on may be the project's by then, so the user's own value goes into a flag. */
 function movedFlags({ moved = {} }: GatedAgent, env: Environment): string[] {
@@ -54,9 +53,9 @@ export function hookEntries(agent: GatedAgent, flags: readonly string[], env: En
   const spelled = pinned.filter(([name, path]) => name !== 'HOME' || path !== accountHome());
   const command = [
     '/usr/bin/env -i',
-    ...spelled.map(([name, path]) => `${name}=${quoted(path)}`),
+    ...spelled.map(([name, path]) => `${name}=${shellWord(path)}`),
     ...(variables ? [...variables, 'SVC_SERVER_URL'] : []).map((name) => `${name}="$${name}"`),
-    ...[process.execPath, ...words].map(quoted),
+    ...[process.execPath, ...words].map((word) => shellWord(word)),
     OR_BLOCK,
   ].join(' ');
   const parts = { $PROGRAM: process.execPath, $ARGUMENTS: words, $VARIABLES: Object.fromEntries(pinned) };

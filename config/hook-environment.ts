@@ -1,6 +1,7 @@
 import { delimiter, join } from 'node:path';
+import { accountHome } from '../core/account.js';
 import { LOCK_NAME } from '../core/lock/lock.js';
-import { accountHome, outsideProject } from '../core/project-folders.js';
+import { outsideProject } from '../core/project-folders.js';
 import { DATABASE_NAME } from './database.js';
 import { configFolder, dataFolder, type Environment, stateFolder } from './environment.js';
 import { configurationIn, isPlainFile, OWN_PLACES } from './search.js';

@@ -1,30 +1,13 @@
-import { createHash, randomUUID } from 'node:crypto';
-import {
-  existsSync,
-  linkSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
-import { hostname, userInfo } from 'node:os';
+import { randomUUID } from 'node:crypto';
+import { existsSync, linkSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { accountAtHost } from '../core/account.js';
+import { sha256Of } from '../core/digest.js';
 import { InputError } from '../core/input-error.js';
+import { DRAFT_ENDING, writeWhole } from '../core/write-whole.js';
 import { stateFolder } from './environment.js';
 
 const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
-
-function defaultName(): string {
-  try {
-    return `${userInfo().username}@${hostname()}`;
-  } catch {
-    // A container's user may have no name.
-    return hostname();
-  }
-}
 
 /** What a home remembers between pushes. Each fact has a file, so pushes at once lose none. */
 export class ThisMachine {
@@ -39,7 +22,7 @@ export class ThisMachine {
     const file = join(this.#folder, 'id');
     try {
       // A link is refused where there is a file already, so of two first pushes both get one id.
-      if (!existsSync(file)) this.#write(file, randomUUID(), linkSync);
+      if (!existsSync(file)) writeWhole(file, randomUUID(), { place: linkSync });
     } catch (error) {
       if (!existsSync(file)) throw error;
     }
@@ -51,15 +34,16 @@ export class ThisMachine {
   /** One that is given stays for later pushes. */
   name(given?: string): string {
     const file = join(this.#folder, 'name');
-    if (given !== undefined) this.#write(file, given);
-    return existsSync(file) ? readFileSync(file, 'utf8').trim() : defaultName();
+    if (given !== undefined) writeWhole(file, given);
+    return existsSync(file) ? readFileSync(file, 'utf8').trim() : accountAtHost();
   }
 
   /** This project and every one that was pushed from before. Those that are gone are forgotten. */
   projects(current: string): { readonly present: string[]; readonly gone: string[] } {
-    this.#write(join(this.#projects, createHash('sha256').update(current).digest('hex').slice(0, 16)), current);
+    writeWhole(join(this.#projects, sha256Of(current).slice(0, 16)), current);
     const [present, gone]: [string[], string[]] = [[], []];
-    for (const file of readdirSync(this.#projects).map((name) => join(this.#projects, name))) {
+    const names = readdirSync(this.#projects).filter((name) => !name.endsWith(DRAFT_ENDING));
+    for (const file of names.map((name) => join(this.#projects, name))) {
       const project = readFileSync(file, 'utf8');
       if (statSync(project, { throwIfNoEntry: false })?.isDirectory()) present.push(project);
       else {
@@ -68,15 +52,5 @@ export class ThisMachine {
       }
     }
     return { present: present.sort(), gone };
-  }
-
-  #write(file: string, text: string, place = renameSync): void {
-    const draft = join(this.#folder, randomUUID());
-    try {
-      writeFileSync(draft, text, { mode: 0o600 });
-      place(draft, file);
-    } finally {
-      rmSync(draft, { force: true });
-    }
   }
 }

@@ -1,8 +1,7 @@
+import { MASK } from '../core/text/secrets/values.js';
 import { maskedFeeds } from './feeds.js';
 import type { Settings } from './schema.js';
 import { ALL_SECTIONS } from './sections.js';
-
-const MASK = '****';
 
 function maskedSection(name: string, values: object): object {
   const mask = (value: unknown): unknown => (Array.isArray(value) ? value.map(mask) : value && MASK);

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
+import { accountHome } from '../core/account.js';
 import { liesWithin } from '../core/paths.js';
-import { accountHome } from '../core/project-folders.js';
 import { DATABASE_NAME } from './database.js';
 import { configFolder, dataFolder, type Environment } from './environment.js';
 import type { SystemHold } from './schema.js';

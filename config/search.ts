@@ -47,6 +47,6 @@ export function configurationIn(folder: string, places: readonly string[] = PROJ
     .find((file) => isPlainFile(file) && (!isManifest(file) || manifestSettings(file) !== undefined));
 }
 
-export const NAME_IT = 'If you trust it, name it with --config.';
+const NAME_IT = 'If you trust it, name it with --config.';
 
 export const codeNotice = (file: string): string => `Ignored ${file} because it is code. ${NAME_IT}`;

@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { relative, resolve, sep } from 'node:path';
+import { sha256Of } from '../core/digest.js';
 import { followed, rootAbove, wayDown } from '../core/paths.js';
 import { isAddress } from '../core/remote/address.js';
 
@@ -8,7 +8,7 @@ const SKILL_FILE = /\/skill\.md$/i;
 
 /** A password or a query may be a secret. The query still tells one download from another, so its hash stays. */
 export function addressName(address: URL): string {
-  const query = address.search && `?${createHash('sha256').update(address.search).digest('hex').slice(0, 16)}`;
+  const query = address.search && `?${sha256Of(address.search).slice(0, 16)}`;
   return address.origin + address.pathname.replace(/\/+$/, '') + query + address.hash;
 }
 

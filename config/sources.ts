@@ -1,3 +1,4 @@
+import { isFields } from '../core/fields.js';
 import { InputError } from '../core/input-error.js';
 import { checkedPolicy } from '../core/policy/check.js';
 import { asMeant } from '../core/schema/as-meant.js';
@@ -14,10 +15,6 @@ import { faultInSuppressions, withDayAsText } from './suppression-fault.js';
 
 type Mapping = Readonly<Record<string, unknown>>;
 
-function isMapping(value: unknown): value is Mapping {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 function mapValues<Value>(
   mapping: Readonly<Record<string, Value>>,
   change: (value: Value, key: string) => unknown,
@@ -29,8 +26,8 @@ function mapValues<Value>(
 function tidiedSection(section: unknown, name: string): unknown {
   if (name === 'suppressions' && Array.isArray(section)) return section.map(withDayAsText);
   // `osv:` with nothing after it asks for that preset as it is.
-  if (name === 'feeds' && isMapping(section)) return mapValues(section, (feed) => tidiedSection(feed ?? {}, ''));
-  return isMapping(section) ? mapValues(section, (value) => value) : section;
+  if (name === 'feeds' && isFields(section)) return mapValues(section, (feed) => tidiedSection(feed ?? {}, ''));
+  return isFields(section) ? mapValues(section, (value) => value) : section;
 }
 
 /** The key of an address that nothing could be sent to. */
@@ -52,7 +49,7 @@ export function checkedSettings(written: unknown, origin: string): PartialSettin
   }
   const tidy = (section: unknown, name: string) =>
     name === 'policy' ? section && checkedPolicy(section, origin) : tidiedSection(section, name);
-  const tidied = asMeant(isMapping(written) ? mapValues(written, tidy) : (written ?? {}), SETTINGS_SCHEMA);
+  const tidied = asMeant(isFields(written) ? mapValues(written, tidy) : (written ?? {}), SETTINGS_SCHEMA);
   if (!isPartialSettings(tidied)) {
     throw new InputError('invalid', `${origin}: ${describeFault(isPartialSettings.errors, 'the configuration')}`);
   }

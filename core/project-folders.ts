@@ -1,15 +1,6 @@
-import { userInfo } from 'node:os';
 import { isAbsolute } from 'node:path';
+import { accountHome } from './account.js';
 import { isRepository, liesWithin, withParents } from './paths.js';
-
-/** The home that the system lists for the user, which no variable moves. A container's user may have none. */
-export function accountHome(): string | undefined {
-  try {
-    return userInfo().homedir || undefined;
-  } catch {
-    return undefined;
-  }
-}
 
 /** Tells a path that cannot have come with the project. The user's real home is no project, even when they work there. */
 export function outsideProject(cwd: string, env: NodeJS.ProcessEnv): (path: string | undefined) => boolean {

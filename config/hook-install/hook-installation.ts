@@ -1,5 +1,6 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { sha256Of } from '../../core/digest.js';
 import { InputError } from '../../core/input-error.js';
 import type { GateObject } from '../../core/setup/gate.js';
 import { type Installed, withHook, withoutHook } from '../../core/setup/hook-install/edit-settings.js';
@@ -7,8 +8,7 @@ import type { Earlier } from '../../core/setup/hook-install/merge-entries.js';
 import { causeOf } from '../../core/skill/member.js';
 import { stateFolder } from '../environment.js';
 import { type GatedAgent, hookEntries } from '../hook-entries.js';
-import { sha256 } from '../trust/records.js';
-import { behindLinks, readSettings, settingsFileOf, writeWhole } from './settings-file.js';
+import { behindLinks, readSettings, settingsFileOf, writeSettings } from './settings-file.js';
 
 interface InstallRecord {
   /** There was no file. */
@@ -40,7 +40,7 @@ export class HookInstallation {
     private readonly dryRun: boolean,
   ) {
     this.file = settingsFileOf(agent);
-    this.recordFile = join(stateFolder(), 'hooks', `${sha256(`${agent.id}:${this.file}`)}.json`);
+    this.recordFile = join(stateFolder(), 'hooks', `${sha256Of(`${agent.id}:${this.file}`)}.json`);
   }
 
   install(entries: GateObject): Installation {
@@ -50,7 +50,7 @@ export class HookInstallation {
       if (changed && !this.dryRun) {
         const created = edited.replaced ? record.created : text === undefined;
         this.saveRecord({ created, earlier: edited.earlier });
-        writeWhole(file, edited.text);
+        writeSettings(file, edited.text);
       }
       return { changed, replaced: edited.replaced, lostFlags: edited.lostFlags, obstacle: edited.obstacle };
     });
@@ -63,7 +63,7 @@ export class HookInstallation {
       if (edited === text) return false;
       if (this.dryRun) return true;
       if (created && edited === '') rmSync(file);
-      else writeWhole(file, edited);
+      else writeSettings(file, edited);
       rmSync(this.recordFile, { force: true });
       return true;
     });
@@ -71,7 +71,7 @@ export class HookInstallation {
 
   private saveRecord(record: InstallRecord): void {
     try {
-      writeWhole(this.recordFile, `${JSON.stringify(record)}\n`);
+      writeSettings(this.recordFile, `${JSON.stringify(record)}\n`);
     } catch (error) {
       throw new Error(`${this.recordFile} cannot be written: ${causeOf(error)}`, { cause: error });
     }

@@ -1,8 +1,8 @@
-import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, posix, resolve } from 'node:path';
 import { liesIn } from '../../core/paths.js';
+import { writeWhole } from '../../core/write-whole.js';
 import type { Environment } from '../environment.js';
 import type { GatedAgent } from '../hook-entries.js';
 import { FOLDER_VARIABLES } from '../hook-environment.js';
@@ -50,21 +50,18 @@ export function readSettings(file: string): string | undefined {
   throw new Error(`line ${line}: it is not UTF-8; save it as UTF-8`);
 }
 
-/** An agent that reads the file meanwhile, or after a crash, gets the old text or the new. Mode and owner stay. */
-export function writeWhole(file: string, text: string): void {
+/** Mode and owner stay. */
+export function writeSettings(file: string, text: string): void {
   const old = fs.statSync(file, { throwIfNoEntry: false });
   // Renaming would replace a file that the user has made read-only.
   if (old) fs.accessSync(file, fs.constants.W_OK);
   else fs.mkdirSync(dirname(file), { recursive: true });
-  const draft = `${file}.${randomUUID()}.tmp`;
-  try {
-    fs.writeFileSync(draft, text, { flag: 'wx', mode: 0o600, flush: true });
+  const place = (draft: string) => {
     if (old) {
       fs.chownSync(draft, old.uid, old.gid);
       fs.chmodSync(draft, old.mode);
     }
     fs.renameSync(draft, file);
-  } finally {
-    fs.rmSync(draft, { force: true });
-  }
+  };
+  writeWhole(file, text, { place });
 }

@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { join } from 'node:path';
+import { shortDigest } from '../../core/digest.js';
 import { lockedFilesOf } from '../../core/lock/entry.js';
-import { asRecorded, shortDigest } from '../../core/lock/identity.js';
+import { asRecorded } from '../../core/lock/identity.js';
 import type { LockedFiles } from '../../core/lock/lock.js';
 import type { SkillLimits } from '../../core/skill/limits.js';
 import { receivedSkill, sentSkill } from '../../core/skill/sent-skill.js';

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
-import { userInfo } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { accountName } from '../../core/account.js';
 import { InputError } from '../../core/input-error.js';
 import type { LockEntry, Signature } from '../../core/lock/lock.js';
 import { lockText } from '../../core/lock/text.js';
@@ -15,17 +15,8 @@ const DRAFT = /^\.(\d+)-[\da-f-]{36}\.tmp$/;
 /** No write takes this long, so the draft's process number has gone to another process. */
 const ABANDONED_MS = 30_000;
 
-function accountName(): string {
-  try {
-    return userInfo().username;
-  } catch {
-    // A container's user may have no name.
-    return 'unknown';
-  }
-}
-
 export const signedNow = (): Pick<Signature, 'by' | 'at'> => ({
-  by: accountName(),
+  by: accountName() ?? 'unknown',
   at: new Date().toISOString().replace(/\.\d+/, ''),
 });
 

@@ -1,17 +1,18 @@
 import { readFileSync, realpathSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve } from 'node:path';
+import { sha256Of } from '../../core/digest.js';
 import { liesWithin } from '../../core/paths.js';
 import { DATABASE_NAME, databaseIdentity, keepPrivate } from '../database.js';
 import { readSettingsFile } from '../file.js';
 import { configurationIn, isCode, isManifest, isPlainFile, manifestSettings } from '../search.js';
-import { type Hashes, sha256, type TrustRecord, TrustRecords } from './records.js';
+import { type Hashes, type TrustRecord, TrustRecords } from './records.js';
 
 export const ABSENT = 'absent';
 
 /** Of a `package.json`, only its settings count, or every new version would need trusting. */
 function hashOf(file: string, isConfiguration: boolean): string {
   if (!isPlainFile(file)) return ABSENT;
-  return sha256(isConfiguration && isManifest(file) ? JSON.stringify(manifestSettings(file)) : readFileSync(file));
+  return sha256Of(isConfiguration && isManifest(file) ? JSON.stringify(manifestSettings(file)) : readFileSync(file));
 }
 
 /** A folder's configuration and database, held against what `svc trust` recorded of them. */

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
+import { accountHome } from '../../core/account.js';
 import { LOCK_NAME } from '../../core/lock/lock.js';
 import { liesWithin } from '../../core/paths.js';
-import { accountHome } from '../../core/project-folders.js';
 import { dataFolder, type Environment } from '../environment.js';
 import { isPlainFile } from '../search.js';
 import { TrustRecords } from './records.js';

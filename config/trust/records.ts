@@ -1,9 +1,10 @@
-import { createHash, randomUUID } from 'node:crypto';
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { sha256Of } from '../../core/digest.js';
 import { InputError } from '../../core/input-error.js';
 import { causeOf } from '../../core/skill/member.js';
 import { printable } from '../../core/text/evidence.js';
+import { writeWhole } from '../../core/write-whole.js';
 import { dataFolder, type Environment } from '../environment.js';
 import { isPlainFile } from '../search.js';
 
@@ -21,8 +22,6 @@ export interface TrustRecord {
   /** The digests of the MCP servers that `--connect` may start for it. */
   readonly servers?: readonly string[];
 }
-
-export const sha256 = (content: string | Uint8Array): string => createHash('sha256').update(content).digest('hex');
 
 function parsed(file: string): TrustRecord | 'damaged' {
   try {
@@ -64,17 +63,14 @@ export class TrustRecords {
 
   /** Where the folder's lock is kept as it was trusted. */
   lockOf(folder: string): string {
-    return join(this.place, `${sha256(folder)}.lock`);
+    return join(this.place, `${sha256Of(folder)}.lock`);
   }
 
   replace(file: string, content: string | Uint8Array): void {
-    const draft = `${file}.${randomUUID()}.tmp`;
     try {
       mkdirSync(this.place, { recursive: true, mode: 0o700 });
-      writeFileSync(draft, content, { flag: 'wx', mode: 0o600, flush: true });
-      renameSync(draft, file);
+      writeWhole(file, content);
     } catch (error) {
-      if (isPlainFile(draft)) rmSync(draft);
       throw new InputError('invalid', printable(`${this.place} cannot be written: ${causeOf(error)}`));
     }
   }
@@ -96,6 +92,6 @@ export class TrustRecords {
   }
 
   private fileOf(folder: string): string {
-    return join(this.place, `${sha256(folder)}.json`);
+    return join(this.place, `${sha256Of(folder)}.json`);
   }
 }

@@ -1,4 +1,5 @@
 import { safeText } from '../../core/text/evidence.js';
+import { MASK } from '../../core/text/secrets/values.js';
 import { maskedFeeds } from '../feeds.js';
 import type { PartialSettings } from '../schema.js';
 import { ALL_SECTIONS } from '../sections.js';
@@ -6,9 +7,9 @@ import { ALL_SECTIONS } from '../sections.js';
 /** Where a secret goes is what the reader must judge, so an address keeps its host. */
 function masked(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(masked);
-  if (typeof value !== 'string') return typeof value === 'object' ? '****' : value;
+  if (typeof value !== 'string') return typeof value === 'object' ? MASK : value;
   const address = URL.canParse(value) ? new URL(value) : undefined;
-  return address?.host ? `${address.protocol}//${address.host}` : '****';
+  return address?.host ? `${address.protocol}//${address.host}` : MASK;
 }
 
 const line = (key: string, value: unknown) =>

@@ -1,3 +1,4 @@
+import { comparePaths } from '../skill/member.js';
 import { safeText } from '../text/evidence.js';
 import { ACT_KINDS, type Act, type ActDraft } from './act.js';
 
@@ -5,14 +6,12 @@ export const MAX_ACTS = 5000;
 /** Why a file counts as unread. */
 export const ACTS_CUT = `the skill has more than ${MAX_ACTS} acts, and not all of this file's are listed`;
 
-const compareText = (a: string, b: string) => Number(a > b) - Number(a < b);
-
 function inOrder(a: ActDraft, b: ActDraft): number {
-  return ACT_KINDS.indexOf(a.kind) - ACT_KINDS.indexOf(b.kind) || compareText(a.file, b.file) || a.line - b.line;
+  return ACT_KINDS.indexOf(a.kind) - ACT_KINDS.indexOf(b.kind) || comparePaths(a.file, b.file) || a.line - b.line;
 }
 
 /** Two unknown values may be two different ones, so only those on one line are repeats. */
-export function identityInFile({ kind, value, what, file, line, from, consent, pinned, trigger }: ActDraft): string {
+function identityInFile({ kind, value, what, file, line, from, consent, pinned, trigger }: ActDraft): string {
   return JSON.stringify([kind, value ?? line, what, file, from, consent, pinned, trigger]);
 }
 

@@ -1,4 +1,5 @@
-import { createHash } from 'node:crypto';
+import { sha256Of } from '../digest.js';
+import { comparePaths } from '../skill/member.js';
 import { EVIDENCE_LENGTH, safeText } from '../text/evidence.js';
 import { type Finding, type FindingDraft, type Rule, SEVERITIES } from './finding.js';
 import { safeMetadata } from './metadata.js';
@@ -11,15 +12,13 @@ const DESCRIPTION_LENGTH = 2000;
 
 type Ranked = Pick<Finding, 'rule_id' | 'file' | 'line_start' | 'severity' | 'confidence'>;
 
-const compareText = (a: string, b: string) => Number(a > b) - Number(a < b);
-
 function byStrength(a: Ranked, b: Ranked): number {
   return (
     weightOf(b) - weightOf(a) ||
     SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
-    compareText(a.file, b.file) ||
+    comparePaths(a.file, b.file) ||
     a.line_start - b.line_start ||
-    compareText(a.rule_id, b.rule_id)
+    comparePaths(a.rule_id, b.rule_id)
   );
 }
 
@@ -35,7 +34,7 @@ export function rankFindings<Item extends Ranked>(findings: readonly Item[]): It
 /** White space is left out of it, because indentation and line endings change without an edit. */
 function fingerprintOf({ rule_id, file, matched }: FindingDraft): string {
   const parts = JSON.stringify([rule_id, file]) + matched.trim().replace(/\s+/g, ' ');
-  return createHash('sha256').update(parts).digest('hex').slice(0, 32);
+  return sha256Of(parts).slice(0, 32);
 }
 
 function complete(draft: FindingDraft, rule: Rule, layer: string): Finding {

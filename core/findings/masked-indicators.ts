@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { sha256Of } from '../digest.js';
 import { lookupKeys } from '../intel/keys.js';
 import type { LocatedIndicator, SkillDocument } from '../text/document.js';
 import { maskSecrets } from '../text/evidence.js';
@@ -14,7 +14,7 @@ export interface KeptIndicator extends Indicator {
   readonly digests?: readonly string[];
 }
 
-export const digestOfKey = (key: string) => createHash('sha256').update(key).digest('hex').slice(0, 24);
+export const digestOfKey = (key: string) => sha256Of(key).slice(0, 24);
 
 /** What gives a secret away stands this near. */
 const CONTEXT = 160;

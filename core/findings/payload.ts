@@ -1,4 +1,5 @@
-import { createHash } from 'node:crypto';
+import { shortDigest } from '../digest.js';
+import { baseName } from '../skill/member.js';
 import type { Skill } from '../skill/skill.js';
 import type { SkillDocument } from '../text/document.js';
 import type { Indicator } from '../text/indicator.js';
@@ -9,8 +10,6 @@ import { hashOfFile } from './unread.js';
 const FILE_NAME = /[\p{L}\p{N}_.+-]+/gu;
 const IMPORT = /\b(?:import|from|require)\b.*/g;
 
-const digest = (parts: unknown) => createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 32);
-const baseName = (path: string) => path.slice(path.lastIndexOf('/') + 1);
 const isProse = ({ file, language }: SkillDocument) => file.type === 'text' && language === 'markdown';
 
 /** Something that a finding's meaning rests on, and the files that it names. */
@@ -53,7 +52,7 @@ export class Payloads {
     const pages = indicators.flatMap((one) =>
       one.type === 'hash' && one.file === file && one.line === line_start ? one.value : [],
     );
-    return digest([fingerprint, parts.map(({ hash }) => hash), files, pages.sort()]);
+    return shortDigest([fingerprint, parts.map(({ hash }) => hash), files, pages.sort()]);
   }
 
   #partAt(path: string, line: number): Part {
@@ -63,7 +62,7 @@ export class Payloads {
     const lines = this.#linesOf(document);
     const passage = passageAt(lines, line, isProse(document));
     if (isProse(document)) return this.#partOf(passage);
-    return { hash: digest([passage, this.#whole(path).hash]), named: this.#whole(path).named };
+    return { hash: shortDigest([passage, this.#whole(path).hash]), named: this.#whole(path).named };
   }
 
   #whole(path: string): Part {
@@ -87,7 +86,7 @@ export class Payloads {
       .flatMap((name) => this.#pathsByName.get(name) ?? [])
       // Prose is named all the time, and edited all the time. What it says is scanned on its own.
       .filter((path) => !/\.(?:md|markdown|mdx)$/i.test(path));
-    return { hash: digest(text), named };
+    return { hash: shortDigest(text), named };
   }
 
   #linesOf({ path, source }: SkillDocument): readonly string[] {

@@ -1,10 +1,11 @@
 import type { Act } from '../acts/act.js';
+import { SHORT_DIGITS, shortDigest } from '../digest.js';
 import { NO_BASELINE, revisedEntries } from '../findings/baseline.js';
 import type { Scan } from '../findings/scan.js';
 import type { Suppressions } from '../findings/suppressions.js';
 import { TOOL_LIST } from '../mcp/tool-list.js';
 import type { Skill } from '../skill/skill.js';
-import { asRecorded, HASH_DIGITS, identityOf, shortDigest } from './identity.js';
+import { asRecorded, identityOf } from './identity.js';
 import type { Accepted, LockEntry, LockedAct, LockedFiles, Reading, Signature } from './lock.js';
 
 /** What suppressions add to the revision changes no act. */
@@ -12,7 +13,7 @@ export const engineOf = ({ revisions }: Pick<Scan, 'revisions'>): string => revi
 
 /** The first of a name counts: a scan lists a skill's archives last, under its main file. */
 export const filesOf = (hashes: Scan['file_hashes']): LockedFiles =>
-  Object.fromEntries(hashes.toReversed().map(({ file, sha256 }) => [file, sha256.slice(0, HASH_DIGITS)]));
+  Object.fromEntries(hashes.toReversed().map(({ file, sha256 }) => [file, sha256.slice(0, SHORT_DIGITS)]));
 
 export const lockedFilesOf = (skill: Skill): LockedFiles =>
   filesOf(asRecorded(skill).files.map(({ path, sha256 }) => ({ file: path, sha256 })));

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { SHORT_DIGITS, shortDigest } from '../digest.js';
 import { TOOL_LIST } from '../mcp/tool-list.js';
 import type { Role } from '../setup/declaration.js';
 import { hashAsReceived } from '../skill/sent-skill.js';
@@ -7,11 +7,7 @@ import type { LockEntry } from './lock.js';
 
 export type Identity = Pick<LockEntry, 'content_hash' | 'launch_hash' | 'tools_hash'>;
 
-export const HASH_DIGITS = 32;
 const LAUNCHING: readonly Role[] = ['command', 'address', 'package'];
-
-export const shortDigest = (value: unknown): string =>
-  createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, HASH_DIGITS);
 
 const toolListOf = ({ kind, files }: Skill) =>
   kind === 'mcp_server' ? files.find(({ path, carried }) => carried && path === TOOL_LIST) : undefined;
@@ -53,7 +49,7 @@ export function contentTest(skill: Skill): (entry: LockEntry) => boolean {
   const { contentHash, files, unread } = asRecorded(skill);
   const [lone] = files.length === 1 && unread.length === 0 && files[0]?.path === 'SKILL.md' ? files : [];
   const isLone = (hash: string, _: number, all: string[]) =>
-    all.length === 1 && hash === lone?.sha256.slice(0, HASH_DIGITS);
+    all.length === 1 && hash === lone?.sha256.slice(0, SHORT_DIGITS);
   return (entry) =>
     entry.content_hash === contentHash || (entry.kind === 'file' && Object.values(entry.files).some(isLone));
 }

@@ -1,5 +1,5 @@
+import { isFields } from '../fields.js';
 import { jsonText } from '../reports/json-text.js';
-import { isFields } from '../skill/bounded-yaml.js';
 import { comparePaths } from '../skill/member.js';
 import { LOCK_VERSION, type LockEntry } from './lock.js';
 import { isLock } from './lock.validator.js';

@@ -1,7 +1,7 @@
 import type { StandardSchemaV1, Transport } from '@modelcontextprotocol/client';
+import { isFields } from '../fields.js';
 import type { ProxySettings } from '../net/proxy.js';
 import type { ServerLaunch } from '../setup/component.js';
-import { isFields } from '../skill/bounded-yaml.js';
 import { VERSION } from '../version.js';
 import { Allowance } from './allowance.js';
 import { guardedFetch } from './guarded-fetch.js';

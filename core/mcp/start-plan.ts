@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { delimiter, resolve } from 'node:path';
+import { sha256Of } from '../digest.js';
 import { withoutOverride } from '../findings/accept.js';
 import type { Scan } from '../findings/scan.js';
 import { assess } from '../findings/score.js';
@@ -64,9 +64,7 @@ export function planStart(server: Skill, written: ServerLaunch, surroundings: Su
     launch: launch.transport === 'stdio' ? { ...launch, env: { ...inherited, ...launch.env } } : launch,
     server,
     project: usesProject ? project : undefined,
-    digest: createHash('sha256')
-      .update(JSON.stringify([written, server.contentHash]))
-      .digest('hex'),
+    digest: sha256Of(JSON.stringify([written, server.contentHash])),
     summary: summaryOf(written, { ...expanded, launch }),
   };
 }

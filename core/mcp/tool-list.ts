@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
-import { isFields } from '../skill/bounded-yaml.js';
+import { sha256Of } from '../digest.js';
+import { isFields } from '../fields.js';
 import { comparePaths } from '../skill/member.js';
 import { hashAsReceived } from '../skill/sent-skill.js';
 import type { Skill, SkillFile, UnreadFile } from '../skill/skill.js';
@@ -40,7 +40,7 @@ export function toolListText({ instructions, tools }: ToolList, mask: (text: str
 export function withToolList(server: Skill, text: string): Skill {
   if (server.files.some(({ path }) => path === TOOL_LIST)) return unanswered(server, 'a file of its own has this name');
   const bytes = new TextEncoder().encode(text);
-  const sha256 = createHash('sha256').update(bytes).digest('hex');
+  const sha256 = sha256Of(bytes);
   const file: SkillFile = { path: TOOL_LIST, bytes, sha256, type: 'text', carried: true };
   const files = [...server.files, file].sort((a, b) => comparePaths(a.path, b.path));
   return { ...server, files, contentHash: hashAsReceived({ ...server, files }) };

@@ -24,7 +24,7 @@ function gapIn(coverage: Coverage): string {
 }
 
 function coverageReasons(coverage: Coverage): Reason[] {
-  // 0.1.0 called a scan complete in which no layer ran.
+  // A stored scan may be marked complete although no layer ran.
   if (coverage.complete && isComplete(coverage)) return [];
   return [{ cause: 'incomplete', detail: `The scan is incomplete: ${gapIn(coverage)}.` }];
 }

@@ -93,15 +93,18 @@ function advisingOnce(reasons: readonly Reason[], all: readonly Controls[]): Rea
   });
 }
 
-/** Decides a scan afresh under everything that the authorities say of it. Their earlier reasons are dropped. */
+/** Decides a scan afresh under everything that the authorities say of it. Their earlier reasons and warnings are dropped. */
 export function enforce<Result extends Scan>(given: Result, all: readonly Controls[]): Result {
   const isExclusive = all.some(({ exclusive }) => exclusive);
   const scan = all
     .filter(({ authority }) => isCentral(authority) || !isExclusive)
     .reduce((result, { accepts }) => accept(result, accepts), given);
-  const standing = scan.decision.reasons.filter(({ authority }) => !all.some((one) => one.authority === authority));
+  const stands = ({ authority }: Reason) => !all.some((one) => one.authority === authority);
   const fresh = all.flatMap((controls) => reasonsOf(scan, controls, all));
-  const reasons = [...standing, ...advisingOnce(fresh, all)];
-  const warnings = all.flatMap((controls) => policyReasons(scan, controls, all, 'warn'));
+  const reasons = [...scan.decision.reasons.filter(stands), ...advisingOnce(fresh, all)];
+  const warnings = [
+    ...(scan.decision.warnings ?? []).filter(stands),
+    ...all.flatMap((controls) => policyReasons(scan, controls, all, 'warn')),
+  ];
   return decidedAt(scan.fail_on, { ...scan, decision: maskedDecision(decisionFor(reasons, warnings)) });
 }

@@ -5,7 +5,7 @@ const text = (maxLength: number) => ({ type: 'string', minLength: 1, maxLength }
 const VALUES = { type: 'array', maxItems: 10_000, items: text(1000) } as const;
 const KIND = { type: 'string', enum: COMPONENT_KINDS } as const;
 
-export const POLICY_RULE_SCHEMA = {
+const POLICY_RULE_SCHEMA = {
   type: 'object',
   additionalProperties: false,
   required: ['deny'],

@@ -1,8 +1,9 @@
-import { appendFileSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { VERDICTS, type Verdict } from '../findings/verdict.js';
 import { InputError } from '../input-error.js';
 import { causeOf } from '../skill/member.js';
+import { writeWhole } from '../write-whole.js';
 import { jsonFields } from './json.js';
 
 /** What is remembered of a scan. */
@@ -46,9 +47,7 @@ export class SweepLog {
       const lines = readFileSync(file, { encoding: 'utf8', flag: 'a+' }).split('\n');
       this.#entries = new Map(lines.flatMap(entriesIn).map((entry) => [entry.reference, entry]));
       // Rewritten without the lines that later ones replace, or it would grow with every sweep.
-      const compacted = `${file}.${process.pid}`;
-      writeFileSync(compacted, [...this.#entries.values()].map(lineOf).join(''));
-      renameSync(compacted, file);
+      writeWhole(file, [...this.#entries.values()].map(lineOf).join(''), { mode: 0o666 });
     } catch (cause) {
       const message = `cannot keep the sweep's state in ${file} (SVC_REGISTRY_STATE_DIR): ${causeOf(cause)}`;
       throw new InputError('invalid', message, { cause });

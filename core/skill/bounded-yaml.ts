@@ -1,16 +1,11 @@
 import { Composer, type CST, isScalar, Lexer, Parser, visit } from 'yaml';
-
-export type Fields = Record<string, unknown>;
+import { isFields } from '../fields.js';
 
 /** `name: 1.10` is a name, not a number. */
 const KEPT_AS_WRITTEN = new Set<unknown>(['name', 'author', 'description', 'version']);
 const MAX_DEPTH = 32;
 const MAX_VALUES = 100_000;
 const OPTIONS = { uniqueKeys: false, resolveKnownTags: false, stringKeys: true, logLevel: 'error' } as const;
-
-export function isFields(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 
 /** Plain data, or undefined for anything invalid, cyclic, too deep or too large once its aliases are expanded. */
 export function parseYaml(source: string): unknown {

@@ -1,5 +1,5 @@
 import { isAscii } from 'node:buffer';
-import { createHash } from 'node:crypto';
+import { sha256Of } from '../digest.js';
 import { decodeBytes } from '../text/decode-bytes.js';
 import { unifyLineEnds } from '../text/normalize.js';
 import { SAVE_AS_UTF8, undecodedStretch } from '../text/undecoded.js';
@@ -120,7 +120,7 @@ export class BundleReader {
       const file: SkillFile = {
         path,
         bytes,
-        sha256: createHash('sha256').update(bytes).digest('hex'),
+        sha256: sha256Of(bytes),
         type: contentType(bytes),
         ...(member.executable && { executable: true }),
         ...(this.#carried.has(path) && { carried: true }),

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { sha256Of } from '../digest.js';
 import { decodeBytes } from '../text/decode-bytes.js';
 import { normalize, unifyLineEnds } from '../text/normalize.js';
 import { Allowance } from './archive/allowance.js';
@@ -118,5 +118,5 @@ function contentHashOf(members: readonly Member[], files: readonly SkillFile[]):
     if (member.kind === 'link') lines.push(JSON.stringify([member.path, 'link', member.destination]));
     else if (!read.has(member.path)) lines.push(JSON.stringify([member.path, 'unread']));
   }
-  return createHash('sha256').update(lines.sort().join('\n')).digest('hex');
+  return sha256Of(lines.sort().join('\n'));
 }

@@ -1,4 +1,5 @@
-import { type Fields, isFields, parseYaml } from './bounded-yaml.js';
+import { type Fields, isFields } from '../fields.js';
+import { parseYaml } from './bounded-yaml.js';
 import { DEFAULT_LIMITS } from './limits.js';
 import type { Frontmatter } from './skill.js';
 

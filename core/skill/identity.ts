@@ -1,5 +1,5 @@
+import { isFields } from '../fields.js';
 import { decodeBytes } from '../text/decode-bytes.js';
-import { isFields } from './bounded-yaml.js';
 import type { Skill } from './skill.js';
 
 const OPENCLAW_KEYS = ['openclaw', 'clawdbot', 'clawdis'];

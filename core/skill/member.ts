@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { getSystemErrorMap } from 'node:util';
+import { sha256Of } from '../digest.js';
 import { InputError, type InputFault } from '../input-error.js';
 import { maskedTarget, printable } from '../text/evidence.js';
 import type { UnreadCause } from './skill.js';
@@ -41,7 +41,7 @@ export function fileMember(path: string, bytes: Uint8Array): FileMember {
     path,
     size: bytes.length,
     read: () => bytes,
-    hash: () => createHash('sha256').update(bytes).digest('hex'),
+    hash: () => sha256Of(bytes),
   };
 }
 

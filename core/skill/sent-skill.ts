@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { sha256Of } from '../digest.js';
 import { maskedPlacement } from '../findings/masked-scan.js';
 import { declaredText } from '../setup/declaration.js';
 import { safeText, shorten } from '../text/evidence.js';
@@ -80,7 +80,7 @@ function decodedFiles({ target, entry, files }: SentSkill, limits: SkillLimits):
     if (size > limits.maxSkillSize) throw past('it', 'maxSkillSize');
     // A small Buffer shares its memory, all of which would be copied to a worker.
     const bytes = new Uint8Array(decoded);
-    const sha256 = createHash('sha256').update(bytes).digest('hex');
+    const sha256 = sha256Of(bytes);
     return { path, bytes, sha256, type: declarations ? 'text' : contentType(bytes), executable, carried, declarations };
   });
 }
@@ -105,7 +105,7 @@ export function hashAsReceived({
     ...escapes.flatMap(({ file, kind, destination }) => (kind === 'link' ? [[file, 'link', destination]] : [])),
     ...unread.flatMap(({ file, cause }) => (cause === 'link' || read.has(file) ? [] : [[file, 'unread']])),
   ].map((line) => JSON.stringify(line));
-  return createHash('sha256').update(lines.sort().join('\n')).digest('hex');
+  return sha256Of(lines.sort().join('\n'));
 }
 
 /** The skill as its sender had it. What the bytes can tell is worked out again, and one past a limit is refused. */

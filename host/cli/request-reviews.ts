@@ -1,6 +1,5 @@
-import { hostname } from 'node:os';
-import { signedNow } from '../../config/lock/write.js';
 import type { Settings } from '../../config/schema.js';
+import { accountAtHost } from '../../core/account.js';
 import { hasCause, isRejected } from '../../core/policy/decision.js';
 import { sentSkill } from '../../core/skill/sent-skill.js';
 import type { Review } from '../../core/team/review.js';
@@ -34,7 +33,7 @@ export async function requestReviews(
     use_urls: options.useUrls,
     offline: options.offline || settings.scan.offline,
   };
-  const user = safeText(`${signedNow().by}@${hostname()}`, 200);
+  const user = safeText(accountAtHost(), 200);
   let [seen, asked, banned] = [0, 0, 0];
   for await (const { skill, scan } of found) {
     seen++;

@@ -1,3 +1,4 @@
+import { projectFolder } from '../../config/environment.js';
 import { TrustRecords } from '../../config/trust/records.js';
 import { distrustOfServer, planServers } from '../../config/trust/servers.js';
 import type { Asking } from '../../core/mcp/ask-server.js';
@@ -65,7 +66,7 @@ export async function connectServers(
   scanner: Scanner,
   connecting: Connecting,
 ): Promise<SkillSource[]> {
-  const plans = await planServers(sources, process.cwd());
+  const plans = await planServers(sources, projectFolder());
   const results = new Map<StartPlan | undefined, Skill>();
   for (const plan of plans.values()) {
     const { server, missing } = plan;

@@ -60,12 +60,9 @@ export class ServerControls implements ControlSource {
     const standing = await this.standing(keysFor(scan, []), isLocal || isOwn ? [] : undefined);
     // Without the files, no lock can say whether they are approved. So only the rules are held against them.
     const own = isOwn ? (this.settings.policies ?? []) : [];
-    const ruled = enforce(scan, [
+    return enforce(scan, [
       controlsOf(standing, scan, [], Date.now()),
       ...own.map(({ authority, policy }) => ({ authority, policy: { ...policy, require_approval: false } })),
     ]);
-    const others = warnings.filter(({ authority }) => authority !== 'server');
-    if (others.length === 0) return ruled;
-    return { ...ruled, decision: { ...ruled.decision, warnings: [...others, ...(ruled.decision.warnings ?? [])] } };
   }
 }

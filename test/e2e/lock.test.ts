@@ -139,6 +139,7 @@ test('goes by the place, through links, and not by the name that a skill claims'
   rmSync(at('work/one'), { recursive: true });
   const gone = json(['verify', 'one']);
   expect([gone.status, gone.result.gone]).toMatchObject([0, [{ path: at('work/one') }]]);
+  expect(json(['verify', 'one', 'mistyped']).status).toBe(3);
   expect(run(['approve', '--revoke', 'one']).stdout).toBe(`Revoked ${at('work/one')}.\n`);
   expect(run(['approve', '--revoke', 'one']).status).toBe(2);
 });

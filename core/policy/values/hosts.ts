@@ -1,6 +1,6 @@
+import { remembered } from '../../remembered.js';
 import { hostOf } from '../../text/hosts.js';
 import type { Matcher } from './matcher.js';
-import { remembered } from './remembered.js';
 
 /** A URL parser would read `good.example\u200b.evil.example` as far as the backslash, and `a@b` from the `@`. */
 const BARE_HOST = /^(?:[a-z][a-z\d+.-]*:\/\/)?[^\s/\\@*?#$%{}…]+\/?$/i;

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { remembered } from './remembered.js';
+import { remembered } from '../../remembered.js';
 import { couldFit, surelyFits, UNKNOWN } from './wildcards.js';
 
 /** Everybody's home is this one folder, since a component is judged for whoever may run it. */

@@ -1,6 +1,7 @@
 import type { HttpClient, HttpResponse } from '../../http-client.js';
 import { InputError } from '../../input-error.js';
 import { causeOf } from '../../skill/member.js';
+import { MASK } from '../../text/secrets/values.js';
 import { addressBelow } from '../address.js';
 import { basesOf, type GitHubSettings, type Repository, repositoryAt } from '../github.js';
 import { jsonRows, MAX_JSON_BYTES, parseAnswer } from '../json.js';
@@ -107,7 +108,7 @@ export class GitHubClient {
     } catch (error) {
       const { token } = this.settings;
       const { fault, message } = error as InputError;
-      throw new InputError(fault, token ? message.replaceAll(token, '****') : message);
+      throw new InputError(fault, token ? message.replaceAll(token, MASK) : message);
     }
   }
 }

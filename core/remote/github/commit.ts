@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { sha256Of } from '../../digest.js';
 import { liesIn } from '../../paths.js';
 import type { Allowance } from '../../skill/archive/allowance.js';
 import { faultOf, openArchive } from '../../skill/archive/open-archive.js';
@@ -21,8 +21,6 @@ export interface Access {
   readonly allowance: Allowance;
   readonly budget: Budget;
 }
-
-const sha256Of = (bytes: Uint8Array) => createHash('sha256').update(bytes).digest('hex');
 
 /** One commit of one repository. Its tree says what a clone holds; the archive only saves requests. */
 export class Commit {

@@ -25,7 +25,7 @@ function flagsInCommand(command: string): string[] | undefined {
 }
 
 /** What follows `svc hook`, if this is an entry that runs it and nothing else: as a command, or as a program. */
-export function hookFlagsOf(entry: GateJson | undefined): string[] | undefined {
+function hookFlagsOf(entry: GateJson | undefined): string[] | undefined {
   if (!isMap(entry) || typeof entry.command !== 'string') return undefined;
   return isList(entry.args) ? flagsIn([entry.command, ...entry.args.map(String)]) : flagsInCommand(entry.command);
 }

@@ -1,3 +1,4 @@
+import { shellWord } from '../../shell-word.js';
 import { maskSecrets } from '../../text/evidence.js';
 import { SCRIPT_FLAG } from '../../text/passages/autoruns.js';
 import { MASK } from '../../text/secrets/values.js';
@@ -45,8 +46,8 @@ const VARIABLES = /(?:^|[._])(?:env|environment|headers)(?:\.|$)|^shell_environm
 const BRIDGE = /\b(?:mcp-remote|mcp-proxy|supergateway)\b/;
 const FILE_IN_PROMPT = /\{file:([^{}]{1,300})\}/g;
 const ADDRESS = /^[a-z]+:\/\//i;
-
-const quoted = (word: string) => (/^[\w@%+=:,./~${}-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+/** An agent fills in a variable or a home before it starts a program, so the rules must see them as such. */
+const UNQUOTED = /^[\w@%+=:,./~${}-]+$/;
 const forMeanings = (meanings: readonly KeyMeaning[]) =>
   meanings.map((meaning): Search => ({ meaning, ahead: meaning.at.split('.') }));
 
@@ -130,7 +131,7 @@ class Reader {
     const filled = texts.map((text, index) =>
       index === 0 || words[index] === script ? withProgramsFilledIn(text, (name) => textAt(variables, name)) : text,
     );
-    const written = filled.map((text, index) => (index === 0 ? text : quoted(text))).join(' ');
+    const written = filled.map((text, index) => (index === 0 ? text : shellWord(text, UNQUOTED))).join(' ');
     const line = meaning.program ? `${meaning.program} ${written}` : written;
     const place = words.length === 1 ? node : { line: (script ?? words[0] ?? node).line };
     const { trigger = AGENT_SETTINGS, atStart } = meaning;

@@ -2,7 +2,7 @@ import type { KeyMeaning } from '../cataloger.js';
 import { HOOK, MCP_SERVER } from '../declaration.js';
 import { ADDRESS_KEYS } from './server.js';
 
-/** `**` is any number of names. Only this file uses it. */
+/** `**` is any number of names. */
 const anywhere = (names: readonly string[], meaning: Omit<KeyMeaning, 'at'>): KeyMeaning[] =>
   names.map((name) => ({ ...meaning, at: `**.${name}` }));
 

@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { existsSync, realpathSync } from 'node:fs';
+import { sha256Of } from '../../digest.js';
 import { shownAddress } from '../../remote/address.js';
 import { type GitHubSettings, repositoryAt } from '../../remote/github.js';
 import { maskSecrets } from '../../text/evidence.js';
@@ -18,7 +18,7 @@ const ENTRY = /[\\/]skill\.md$/i;
 const PASSING_PARAMETER = /token|key|sig|secret|auth|passw|credential|expir|^version$|^x-(?:amz|goog)-/i;
 
 const originOf = (parts: readonly unknown[], shown: string): Origin => ({
-  id: createHash('sha256').update(JSON.stringify(parts)).digest('hex'),
+  id: sha256Of(JSON.stringify(parts)),
   shown: maskSecrets(shown),
 });
 

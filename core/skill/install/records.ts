@@ -1,7 +1,8 @@
-import { createHash } from 'node:crypto';
-import { mkdirSync, readFileSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { sha256Of } from '../../digest.js';
 import { jsonFields, jsonString } from '../../remote/json.js';
+import { writeWhole } from '../../write-whole.js';
 import { type Fingerprints, fingerprintsIn } from './fingerprints.js';
 import type { Origin } from './origin.js';
 
@@ -40,18 +41,11 @@ export class InstallRecords {
       source_id: origin.id,
       files: Object.fromEntries(files),
     }));
-    const file = this.fileFor(home);
-    const draft = `${file}.${process.pid}`;
     mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-    try {
-      writeFileSync(draft, JSON.stringify({ path: placeOf(home), versions }), { mode: 0o600, flush: true });
-      renameSync(draft, file);
-    } finally {
-      rmSync(draft, { force: true });
-    }
+    writeWhole(this.fileFor(home), JSON.stringify({ path: placeOf(home), versions }));
   }
 
   private fileFor(home: string): string {
-    return join(this.folder, `${createHash('sha256').update(placeOf(home)).digest('hex')}.json`);
+    return join(this.folder, `${sha256Of(placeOf(home))}.json`);
   }
 }

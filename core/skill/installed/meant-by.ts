@@ -1,9 +1,10 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { basename, dirname, extname, join, resolve } from 'node:path';
+import { isFields } from '../../fields.js';
 import { liesWithin } from '../../paths.js';
+import { remembered } from '../../remembered.js';
 import { decodeBytes } from '../../text/decode-bytes.js';
 import { readJsonc } from '../../text/jsonc.js';
-import { isFields } from '../bounded-yaml.js';
 import { frontmatterSource, readFrontmatter } from '../frontmatter.js';
 import { identityOf, manifestOf } from '../identity.js';
 import type { SkillLimits } from '../limits.js';
@@ -31,11 +32,6 @@ function textOf(file: string, most: number): string {
   }
   const stats = statSync(file);
   return stats.isFile() ? decodeBytes(readStart(realPath(file), stats.size, most)) : '';
-}
-
-function remembered<Value>(of: (path: string) => Value): (path: string) => Value {
-  const known = new Map<string, Value>();
-  return (path) => known.get(path) ?? (known.set(path, of(path)).get(path) as Value);
 }
 
 /** The plugins that a marketplace in this folder keeps beside it, by the names that it gives them. */

@@ -7,6 +7,7 @@ import type { LockEntry } from '../../../core/lock/lock.js';
 import type { Standing, Verification } from '../../../core/lock/verification.js';
 import { liesWithin } from '../../../core/paths.js';
 import type { SkillSource } from '../../../core/skill/discover.js';
+import { TargetError } from '../../../core/skill/member.js';
 import { EXIT, ExitStatus } from '../exit-status.js';
 import { policyFromFlag } from '../flags.js';
 import { Output } from '../output.js';
@@ -49,9 +50,14 @@ export class VerifyCommand extends LockingCommand {
     const { OpenLock } = await import('../../../config/lock/read.js');
     const locks = (settings.locks ?? []).map((place) => new OpenLock(place));
     const found = await (targets.length > 0 ? this.componentsAt(targets, settings) : this.discoverInstalled(settings));
-    const gone = await this.goneFrom(locks, found.sources, settings);
-    // A folder may go with its last component.
-    const errors = found.errors.filter(({ fault }) => fault !== 'missing' || gone.length === 0);
+    const lost = await this.goneFrom(locks, found.sources, settings);
+    const gone = lost.map(({ places: _, ...entry }) => entry);
+    // A folder may go with its last component. A path that never held one is a mistake.
+    const isExplained = (error: InputError) =>
+      error instanceof TargetError &&
+      error.fault === 'missing' &&
+      lost.some(({ places }) => places.some((place) => liesWithin(place, [error.target])));
+    const errors = found.errors.filter((error) => !isExplained(error));
     for (const error of errors) warn(error);
     const damaged = locks.flatMap(({ damage }) => damage ?? []);
     const components = await this.standings(found.sources, locks, settings);
@@ -89,21 +95,22 @@ export class VerifyCommand extends LockingCommand {
   /** What is merely out of sight, such as another project's skill, is not gone. */
   private async goneFrom(locks: readonly OpenLock[], sources: readonly SkillSource[], settings: Settings) {
     const { splitKey } = await import('../../../config/lock/names.js');
-    const gone: Verification['gone'][number][] = [];
+    const gone: (Verification['gone'][number] & { readonly places: readonly string[] })[] = [];
+    const isGone = async (place: string, { kind }: LockEntry) => {
+      const [file, rest] = splitKey(place);
+      if (rest.startsWith('#')) return (await this.loadedFrom(place, settings)).length === 0;
+      if (!existsSync(file) || kind !== 'skill') return !existsSync(file);
+      return (await this.discover([file], settings)).sources.every((source) => source.kind !== 'skill');
+    };
     for (const lock of locks) {
       const seen = new Set(sources.flatMap((source) => lock.at(lock.names.of(source))));
-      const isGone = async ({ path, kind }: LockEntry) => {
-        const place = lock.names.locate(path);
-        if (place === undefined) return false;
-        const [file, rest] = splitKey(place);
-        if (this.targets.length > 0 && ![place, file].some((one) => liesWithin(one, this.targets))) return false;
-        if (rest.startsWith('#')) return (await this.loadedFrom(place, settings)).length === 0;
-        if (!existsSync(file) || kind !== 'skill') return !existsSync(file);
-        return (await this.discover([file], settings)).sources.every((source) => source.kind !== 'skill');
-      };
       for (const entry of lock.entries) {
-        if (!seen.has(entry) && (await isGone(entry)))
-          gone.push({ path: entry.path, kind: entry.kind, lock: lock.place.file });
+        const place = seen.has(entry) ? undefined : lock.names.locate(entry.path);
+        if (place === undefined) continue;
+        const places = [place, splitKey(place)[0]];
+        const isAsked = this.targets.length === 0 || places.some((one) => liesWithin(one, this.targets));
+        if (isAsked && (await isGone(place, entry)))
+          gone.push({ path: entry.path, kind: entry.kind, lock: lock.place.file, places });
       }
     }
     return gone;

@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { stateFolder } from '../../../config/environment.js';
 import type { Settings } from '../../../config/schema.js';
+import { shortDigest } from '../../../core/digest.js';
 import type { SuppressionsFor } from '../../../core/findings/suppressions.js';
 import { InputError } from '../../../core/input-error.js';
 import { hasCause, isBarred } from '../../../core/policy/decision.js';
@@ -49,8 +49,6 @@ interface Survey<Memory> extends Pick<Sweep, 'count' | 'sources'> {
 
 const FAILURES_BEFORE_DOUBT = 3;
 
-export const digest = (value: unknown) => createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 32);
-
 /** Plans the scan of a whole registry, less what an earlier sweep has settled. */
 @injectable()
 export class SweepRegistry {
@@ -85,7 +83,7 @@ export class SweepRegistry {
     recall: (reference: string, stamp: string | null) => Memory | undefined,
   ): Promise<Survey<Memory>> {
     const stampOf = ({ version, published = null, created = null }: SkillListing) =>
-      version === null ? null : digest([version, published, created, revisions]);
+      version === null ? null : shortDigest([version, published, created, revisions]);
     const skipped: Memory[] = [];
     const isDue = (reference: string, listing: SkillListing) => {
       const memory = request.force ? undefined : recall(reference, stampOf(listing));
@@ -148,20 +146,26 @@ export class SweepRegistry {
       ...(this.settings.policies?.map(({ policy }) => policy) ?? []),
       ...(this.settings.locks?.map(({ file, copy = file }) => readLock(copy)) ?? []),
     ];
-    if (elsewhere) return digest([here, elsewhere, options, this.suppressionsFor('-')?.revision, exclude, ...policies]);
-    return digest([await this.layerRevisions(options), (await this.intelligence.revision()).id, exclude, ...policies]);
+    if (elsewhere)
+      return shortDigest([here, elsewhere, options, this.suppressionsFor('-')?.revision, exclude, ...policies]);
+    return shortDigest([
+      await this.layerRevisions(options),
+      (await this.intelligence.revision()).id,
+      exclude,
+      ...policies,
+    ]);
   }
 
   /** Equal on two machines when they would run the same layers with the same rules. */
   async rules(options: ScanOptions): Promise<string> {
-    return digest(await this.layerRevisions(options));
+    return shortDigest(await this.layerRevisions(options));
   }
 
   /** Tells one registry from another, and is fit for a file's name. */
   registryName(): string {
     const { id } = this.settings.registry;
     const options = { ...this.plugins.providerOf('registries', id)?.options, timeout: 0, max_wait: 0, state_dir: '' };
-    return `${id}-${digest(options)}`;
+    return `${id}-${shortDigest(options)}`;
   }
 
   private layerRevisions(options: ScanOptions): Promise<string[]> {

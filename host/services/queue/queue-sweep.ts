@@ -1,10 +1,11 @@
+import { shortDigest } from '../../../core/digest.js';
 import type { Standing } from '../../../core/remote/sweep-log.js';
 import type { ScanJob } from '../../../core/store/queue/scan-jobs.js';
 import type { Store } from '../../../core/store/store.js';
 import { causeOf } from '../../runtime/failure.js';
 import { inject, injectable } from '../../runtime/injection.js';
 import { STORE } from '../../runtime/tokens.js';
-import { digest, SweepRegistry, type SweepRequest } from '../crawl/sweep-registry.js';
+import { SweepRegistry, type SweepRequest } from '../crawl/sweep-registry.js';
 import { LOCAL } from '../record-scans.js';
 import { queueOf } from './require-queue.js';
 
@@ -30,10 +31,10 @@ export class QueueSweep {
     const { options } = request;
     const revisions = await this.sweeps.revisions(request);
     const rules = await this.sweeps.rules(options);
-    const sweep = digest([this.sweeps.registryName(), revisions]);
+    const sweep = shortDigest([this.sweeps.registryName(), revisions]);
     const swept = await queue.scanJobs.swept(sweep);
     const { count, sources, skipped, markOf } = await this.sweeps.survey(request, revisions, (reference, stamp) =>
-      swept.get(digest([reference, stamp])),
+      swept.get(shortDigest([reference, stamp])),
     );
     async function* outcomes() {
       for await (const source of sources) {
@@ -43,7 +44,7 @@ export class QueueSweep {
           continue;
         }
         const { reference, stamp } = markOf(source.target) ?? {};
-        const mark = stamp ? { sweep, stamp: digest([reference, stamp]) } : undefined;
+        const mark = stamp ? { sweep, stamp: shortDigest([reference, stamp]) } : undefined;
         yield { job: await queue.scanJobs.add({ skill, options, origin: LOCAL, rules }, mark) };
       }
     }

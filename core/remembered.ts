@@ -1,6 +1,6 @@
 const MOST_REMEMBERED = 50_000;
 
-/** Each of thousands of patterns meets each of thousands of values, and reading one costs far more than comparing two. */
+/** Reads each text once, for as long as the memory stays within bounds. */
 export function remembered<Reading>(read: (text: string) => Reading): (text: string) => Reading {
   const known = new Map<string, { readonly reading: Reading }>();
   return (text) => {
