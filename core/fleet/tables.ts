@@ -3,11 +3,12 @@ import { counted } from '../reports/text/wording.js';
 import type { Effect, Preview } from './preview.js';
 import type { Component, Machine, MachineWith, Version } from './records.js';
 
-const VERSION_HEADINGS = ['Kind', 'Name', 'Version', 'Content', 'Verdict'];
+const VERSION_HEADINGS = ['Kind', 'Name', 'Version', 'Verdict', 'Content'];
 
+/** The hash is whole, since `svc review` and `--hash` take no less. */
 function versionCells({ kind, name, version, content_hash, verdict, outcome }: Version): string[] {
   const result = verdict === null ? 'not scanned' : `${verdict}${outcome === 'block' ? ', blocked' : ''}`;
-  return [kind, name, version ?? '', content_hash.slice(0, 12), result];
+  return [kind, name, version ?? '', result, content_hash];
 }
 
 const listing = (headings: readonly string[], rows: readonly string[][]) =>
@@ -39,7 +40,7 @@ export function machineText({ components, ...machine }: MachineWith): string {
 export function componentsTable(components: readonly Component[]): string {
   const rows = components.flatMap(({ kind, name, versions, version_count }) => [
     ...versions.map((one) => [...versionCells(one), String(one.machine_count)]),
-    ...(version_count > versions.length ? [[kind, name, '', `${version_count - versions.length} more`]] : []),
+    ...(version_count > versions.length ? [[kind, name, '', '', `${version_count - versions.length} more`]] : []),
   ]);
   return `${listing([...VERSION_HEADINGS, 'Machines'], rows)}${counted(components.length, 'component')}.\n`;
 }
@@ -53,8 +54,8 @@ function effectText(deed: string, effect: Effect): string {
       one.kind ?? 'skill',
       one.name ?? '',
       '',
-      one.content_hash.slice(0, 12),
       one.verdict,
+      one.content_hash,
       '0',
       why(one.rules),
     ]),

@@ -110,6 +110,22 @@ test('content is sent and scanned once, and the server says who has what', async
   });
 });
 
+test('a component too large for a request holds up no other, and a listed hash can be approved', async () => {
+  const { server, laptop } = await team({ SVC_API_MAX_BODY_SIZE: '20000' });
+  const large = skillText('large', 'Sort the notes.\n'.repeat(2000));
+  const ann = await laptop('ann', {
+    '.claude/skills/large/SKILL.md': large,
+    '.claude/skills/weather/SKILL.md': WEATHER,
+  });
+  expect(await ann.push()).toMatchObject({
+    status: 3,
+    faults: [expect.stringMatching(/large.*SVC_API_MAX_BODY_SIZE/)],
+  });
+  const admin = machine(server.url, ADMIN);
+  const [hash] = /\b[\da-f]{12,}/.exec((await admin.svc(['fleet', 'components', '--verdict', 'clean'])).stdout);
+  expect((await admin.svc(['review', 'approve', hash, '--reason', 'Read'])).stdout).toContain('Approved weather');
+});
+
 test('neither another project, a partial push, another key nor pruning erases what is known', async () => {
   const { server, get, laptop, has } = await team();
   const ann = await laptop('ann', { '.claude/skills/weather/SKILL.md': WEATHER }, { '.mcp.json': postmark('1.0.15') });

@@ -2,45 +2,25 @@ import { Command, Option } from 'clipanion';
 import type { Preview } from '../../../core/fleet/preview.js';
 import type { Component, ComponentFilter, MachineWith } from '../../../core/fleet/records.js';
 import { InputError } from '../../../core/input-error.js';
-import { jsonText } from '../../../core/reports/json-text.js';
 import { printable } from '../../../core/text/evidence.js';
 import type { TeamApi } from '../../services/team-server/team-api.js';
-import { EXIT } from '../exit-status.js';
 import { labelFlag, labelsFrom } from '../label-flag.js';
-import { Output } from '../output.js';
-import { warn } from '../warn.js';
 import type { Reply } from './service-command.js';
-import { choice, SvcCommand } from './svc-command.js';
+import { type Team, TeamCommand } from './team-command.js';
 
 const tables = () => import('../../../core/fleet/tables.js');
 
-/** Asks the team's server, which checks the filters. */
-abstract class FleetCommand extends SvcCommand {
-  format = Option.String('--format', 'text', { description: 'text (default) or json' });
-
-  protected abstract ask(server: TeamApi): Promise<Reply>;
-
-  protected async run(): Promise<number> {
-    const format = choice('--format', this.format, ['text', 'json']);
-    const settings = await this.loadSettings([]);
-    if (!settings.server.url) throw new InputError('invalid', "The fleet is on a team's server: set SVC_SERVER_URL");
-    const { TeamApi } = await import('../../services/team-server/team-api.js');
-    const { json, text } = await this.ask(new TeamApi(settings, warn, false));
-    await new Output().write(format === 'json' ? `${jsonText(json, 2)}\n` : text);
-    return EXIT.passed;
-  }
-
-  /** By its id, or by a name that only one has. */
-  protected async idOf(server: TeamApi, machine: string): Promise<string> {
-    const named = await server.list<MachineWith>(`/fleet/machines?${new URLSearchParams({ machine })}`);
-    const ids = named.map(({ id }) => id);
-    if (ids.length > 1)
-      throw new InputError('conflict', `Several machines have that name. Give an id: ${ids.join(', ')}`);
-    return encodeURIComponent(ids[0] ?? machine);
-  }
+/** By its id, or by a name that only one has. */
+async function idOf(server: TeamApi, machine: string): Promise<string> {
+  const named = await server.list<MachineWith>(`/fleet/machines?${new URLSearchParams({ machine })}`);
+  const ids = named.map(({ id }) => id);
+  if (ids.length > 1)
+    throw new InputError('conflict', `Several machines have that name. Give an id: ${ids.join(', ')}`);
+  return encodeURIComponent(ids[0] ?? machine);
 }
 
-abstract class FilteringCommand extends FleetCommand {
+/** The server checks the filters. */
+abstract class FilteringCommand extends TeamCommand {
   search = Option.String('--search', { description: "A part of a component's name, in any letter case" });
   name = Option.String('--name', { description: 'Its whole name' });
   kind = Option.String('--kind', { description: 'Its kind, such as skill or mcp_server' });
@@ -84,7 +64,7 @@ export class FleetMachinesCommand extends FilteringCommand {
   quietDays = Option.String('--quiet-days', { description: 'Only machines with no push for this many days' });
   labels = labelFlag('Only machines with this label; repeatable');
 
-  protected async ask(server: TeamApi): Promise<Reply> {
+  protected async ask({ server }: Team): Promise<Reply> {
     const query = this.query({ quiet_days: this.quietDays });
     for (const pair of Object.entries(labelsFrom(this.labels) ?? {})) query.append('label', pair.join(':'));
     const json = await server.allPages<MachineWith>(`/fleet/machines?${query}`);
@@ -96,41 +76,38 @@ export class FleetComponentsCommand extends FilteringCommand {
   static override paths = [['fleet', 'components']];
   static override usage = Command.Usage({ description: "List what a team's machines have, with versions and counts" });
 
-  protected async ask(server: TeamApi): Promise<Reply> {
+  protected async ask({ server }: Team): Promise<Reply> {
     const json = await server.allPages<Component>(`/fleet/components?${this.query()}`);
     return { json, text: (await tables()).componentsTable(json) };
   }
 }
 
-export class FleetShowCommand extends FleetCommand {
+export class FleetShowCommand extends TeamCommand {
   static override paths = [['fleet', 'show']];
   static override usage = Command.Usage({ description: 'List what one machine has, given its name or id' });
 
   machine = Option.String({ name: 'machine' });
 
-  protected async ask(server: TeamApi): Promise<Reply> {
-    const json = await server.get<MachineWith>(
-      `/fleet/machines/${await this.idOf(server, this.machine)}`,
-      'components',
-    );
+  protected async ask({ server }: Team): Promise<Reply> {
+    const json = await server.get<MachineWith>(`/fleet/machines/${await idOf(server, this.machine)}`, 'components');
     return { json, text: (await tables()).machineText(json) };
   }
 }
 
-export class FleetForgetCommand extends FleetCommand {
+export class FleetForgetCommand extends TeamCommand {
   static override paths = [['fleet', 'forget']];
   static override usage = Command.Usage({ description: 'Forget a machine, given its name or id' });
 
   machine = Option.String({ name: 'machine' });
 
-  protected async ask(server: TeamApi): Promise<Reply> {
-    const id = await this.idOf(server, this.machine);
+  protected async ask({ server }: Team): Promise<Reply> {
+    const id = await idOf(server, this.machine);
     await server.delete(`/fleet/machines/${id}`);
     return { json: { id }, text: `Forgot ${printable(this.machine)}.\n` };
   }
 }
 
-export class FleetPreviewCommand extends FleetCommand {
+export class FleetPreviewCommand extends TeamCommand {
   static override paths = [['fleet', 'preview']];
   static override usage = Command.Usage({
     description: "List what a file's policy would newly block, or stop blocking, in a team",
@@ -138,7 +115,7 @@ export class FleetPreviewCommand extends FleetCommand {
 
   file = Option.String({ name: 'file' });
 
-  protected async ask(server: TeamApi): Promise<Reply> {
+  protected async ask({ server }: Team): Promise<Reply> {
     const { readPolicyFile } = await import('../../../config/file.js');
     const body = { policy: await readPolicyFile(this.file) };
     const json = await server.post<Preview>('/policy/preview?limit=1000', body, 'blocks');

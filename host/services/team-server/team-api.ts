@@ -74,6 +74,7 @@ export class TeamApi {
       throw new InputError(
         'invalid',
         unserved && this.worksAlone ? `${message}. With --no-server, this command stays on this machine` : message,
+        { cause: error },
       );
     }
   }
