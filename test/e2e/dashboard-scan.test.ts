@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { tarGz, zip } from '../support/archives.js';
 import { expectAccessible, HAS_CHROMIUM, ownPage } from '../support/browser.js';
 import { receiver } from '../support/receiver.js';
@@ -84,12 +84,15 @@ describe('the API', () => {
 
 describe.skipIf(!HAS_CHROMIUM)('in a browser', { timeout: 60_000 }, () => {
   it('gives a verdict for each readable skill of a zip and lists the rest, at an address that lasts', async () => {
+    const [, { content_hash }] = (await post('/scan/archive', zip(TWO))).json;
+    const ban = (await post('/rulings', { kind: 'ban', content_hash, reason: 'Retired' })).json;
+    onTestFinished(() => server.request('DELETE', `/rulings/${ban.id}`));
     const page = await open('/scan', { expected: /400/ });
     await choose(page, 'pack.zip', MIXED);
     await press(page, 'Scan');
     await heading(page, '2 skills, worst first');
     const outcome =
-      /Not everything was scanned.*inner\.zip: .*empty: SKILL\.md is empty.*2 files outside any skill.*<img src=x.*install\.sh.*first.*CLEAN.*second/s;
+      /Not everything was scanned.*inner\.zip: .*empty: SKILL\.md is empty.*2 files outside any skill.*<img src=x.*install\.sh.*second.*CLEAN.*blocked.*first.*CLEAN/s;
     expect(await textOf(page)).toMatch(outcome);
     expect(await page.locator('main img').count()).toBe(0);
     expect(await page.evaluate('document.documentElement.scrollWidth - innerWidth')).toBe(0);

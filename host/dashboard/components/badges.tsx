@@ -27,7 +27,7 @@ export function VerdictBadge({ verdict }: { verdict: Verdict }) {
 }
 
 /** Policy, a ban or a gap in the scan can block whatever the verdict is. */
-export function Blocked({ outcome }: { outcome?: Decision['outcome'] | null }) {
+export function Blocked({ outcome }: { outcome: Decision['outcome'] | null }) {
   return outcome === 'block' ? <Badge tone="malicious">blocked</Badge> : null;
 }
 

@@ -13,10 +13,10 @@ export interface IssuedKey {
 }
 
 const ROLES: Readonly<Record<string, string>> = {
-  admin: 'Does everything, and alone manages schedules and keys.',
-  analyst: 'Scans, reads reports and the audit log, and manages intelligence.',
-  scanner: 'Scans, and reads reports.',
-  readonly: 'Reads reports and the audit log.',
+  admin: 'Does everything, and alone manages the policy, schedules and keys.',
+  analyst: 'Scans, approves and bans, manages intelligence, and reads reports, the fleet and the audit log.',
+  scanner: "Scans, asks for reviews, and reads reports but for other machines'.",
+  readonly: 'Reads reports, reviews, the fleet and the audit log.',
 } satisfies Record<Role, string>;
 
 function RoleField(bound: { value: string }) {

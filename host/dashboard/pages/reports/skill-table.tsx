@@ -12,7 +12,7 @@ type Row = Pick<
   'scan_id' | 'skill_name' | 'target' | 'kind' | 'agent' | 'scope' | 'verdict' | 'risk_score' | 'finding_count'
 > & {
   readonly complete: boolean;
-  readonly outcome?: Decision['outcome'];
+  readonly outcome: Decision['outcome'];
 };
 
 export const nameOf = (row: Pick<Row, 'skill_name' | 'kind' | 'target'>) => shorten(nameOfComponent(row), 80);

@@ -1,4 +1,5 @@
 import type { LeftOut } from '../../../../core/reports/left-out.js';
+import { concernOf } from '../../../../core/reports/objections.js';
 import type { Receipt } from '../../../../core/reports/receipt.js';
 import type { ScanResult } from '../../../../core/reports/scan-result.js';
 import { counted } from '../../../../core/reports/text/wording.js';
@@ -36,8 +37,8 @@ async function scanSource(source: Source, choices: Choices, receipt: string, off
 
 function Results({ receipt }: { receipt: Receipt }) {
   const rows = receipt.results
-    .toSorted((a, b) => b.risk_score - a.risk_score)
-    .map((result) => ({ ...result, complete: result.coverage.complete }));
+    .toSorted((a, b) => concernOf(b) - concernOf(a))
+    .map((result) => ({ ...result, complete: result.coverage.complete, outcome: result.decision.outcome }));
   return (
     <section class="stack">
       <ResultHeading>{`${counted(rows.length, 'skill')}${rows.length > 1 ? ', worst first' : ''}`}</ResultHeading>
