@@ -124,6 +124,11 @@ test('a silent server is waited for once', async () => {
 test.each([
   ['a redirect', (response) => response.writeHead(307, { Location: '/elsewhere' }).end(), /never followed/],
   ['a page', (response) => response.end('<html>'), /not an answer of svc/],
+  [
+    'a server that holds no policy',
+    (response) => response.end(JSON.stringify({ intelligence: { id: '1', source: 'x', updated_at: '' }, scans: [] })),
+    /older than this one.*Upgrade svc there/,
+  ],
   ['a long 429', (response) => response.writeHead(429, { 'Retry-After': '600' }).end(), /answered 429/],
 ])('%s is an error', async (_, answer, message) => {
   const { bodies, env } = await front(answer);

@@ -55,7 +55,7 @@ export const SCAN_ROUTES: readonly Route[] = [
       return {
         intelligence,
         scans,
-        standing: scans.length > 0 ? await resolve(ServerControls).standing(keys) : undefined,
+        standing: await resolve(ServerControls).standing(keys),
         copy: body.copy && (await resolve(ServeCopy).update(body.copy)),
       };
     },

@@ -87,9 +87,9 @@ const RESULT = having({
 export interface SkillsAnswer {
   readonly intelligence: IntelRevision;
   readonly scans: Scan[];
+  /** For a sender that said how far its copy has come. */
   readonly copy?: CopyUpdate;
-  /** An older server has none. */
-  readonly standing?: Standing;
+  readonly standing: Standing;
 }
 
 export interface CopyState extends CopyPosition {

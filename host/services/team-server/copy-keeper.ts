@@ -39,7 +39,7 @@ export class CopyKeeper {
       return { timeout: this.patience, waitFor: [] };
     };
     for (let answer = first; ; answer = await postSkills(this.server, [], { copy: this.copy.position() }, timeLeft())) {
-      if (!answer.copy) throw new Error('the server gives none; upgrade svc there');
+      if (!answer.copy) throw new Error('the server gave none');
       this.copy.takeUpdate(answer.copy, answer.intelligence);
       if (!answer.copy.more) break;
     }

@@ -16,7 +16,7 @@ import { ScanSkill } from '../scan-skill.js';
 import type { LocalSide } from './fallback.js';
 import type { LocalCopy } from './local-copy.js';
 
-/** Of a server that has never been reached, or is too old to hold a policy. */
+/** Of a server that has never been reached. */
 const UNKNOWN: Standing = { policy: {}, fail_on: DEFAULT_FAIL_ON, rulings: [] };
 const DAMAGE: Controls = {
   authority: 'server',
@@ -42,7 +42,7 @@ export class Decider {
     private readonly use: ServerUse,
   ) {}
 
-  async answered(skill: Skill, answer: Scan, standing = UNKNOWN): Promise<Scan> {
+  async answered(skill: Skill, answer: Scan, standing: Standing): Promise<Scan> {
     const scan = await this.#decide(skill, this.#withOwnChoices(skill, answer, standing), standing);
     // A newer server may block for a cause that this release cannot work out. Only this machine knows its own hash.
     const isSettled = scan.decision.reasons.some(isServers) || scan.content_hash !== skill.contentHash;

@@ -1,7 +1,5 @@
-import { maskedPlacement } from '../../../core/findings/masked-scan.js';
 import { InputError } from '../../../core/input-error.js';
 import { ServerError } from '../../../core/remote/server-error.js';
-import { placementWithPackage } from '../../../core/setup/started-package.js';
 import type { SkillSource } from '../../../core/skill/discover.js';
 import { sentSkill } from '../../../core/skill/sent-skill.js';
 import type { Skill } from '../../../core/skill/skill.js';
@@ -52,13 +50,9 @@ export async function postSkills(
     value.scans.every((scan, index) => scan.content_hash === skills[index]?.contentHash);
   const body = { skills: skills.map(sentSkill), layers, use_llm, use_urls, offline, fail_on, labels, installed, copy };
   const answer = await server.ask({ path: '/scan/skills', body, isAnswer, ...patience });
-  // An older server gives capabilities alone, and does not say what it scanned.
-  const scans = answer.scans.map(({ acts = [], ...scan }, index) => {
-    const skill = skills[index] as Skill;
-    const placement = placementWithPackage(skill, acts);
-    return { ...scan, acts, kind: skill.kind, placement: placement && maskedPlacement(placement) };
-  });
-  return { ...answer, scans };
+  if (answer.standing) return answer;
+  const detail = 'its svc is older than this one, and cannot hold a skill against a policy. Upgrade svc there';
+  throw new ServerError(`${server.address}: ${detail}`, 200, detail);
 }
 
 /** For each skill its scan, or the 413 that it alone was given. */

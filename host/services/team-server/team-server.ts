@@ -61,7 +61,8 @@ export class TeamServer implements Scanner {
     const position = this.#keeper.position();
     const rules = answer?.copy?.rules?.revision ?? position?.rules;
     // Rulings expire by the day.
-    const ruled = [position?.terms, position?.ruled_until && [position.ruled_until, new Date().getUTCDate()]];
+    const today = new Date().toISOString().slice(0, 10);
+    const ruled = [position?.terms, position?.ruled_until && [position.ruled_until, today]];
     this.revision = JSON.stringify([this.#use.address, this.reachable, rules, intelligence?.id, ruled]);
     if (intelligence && (settings.rules.files.length > 0 || addsPlugins(settings.plugins))) {
       notify(`${this.#use.address} has its own rules and plugins, so those configured here do not run`);
