@@ -2,8 +2,10 @@ import type { Finding } from '../findings/finding.js';
 import type { Scan } from '../findings/scan.js';
 import { decisionFor, type Reason } from '../policy/decision.js';
 import type { ComponentKind, Scope } from '../setup/component.js';
+import { shorten } from '../text/evidence.js';
 import { counted } from './text/wording.js';
 
+type Named = Pick<Scan, 'skill_name' | 'kind' | 'target'>;
 type Placed = Pick<Scan, 'kind' | 'placement'>;
 
 /** What was scanned, as every result says it. Null is for what is not known. */
@@ -44,9 +46,14 @@ export const nounOf = (kind: ComponentKind | null) => NOUNS[kind ?? 'skill'];
 /** A file that no agent is known to load is judged as a skill's text. */
 export const isSkillLike = (kind: ComponentKind | null) => kind === null || kind === 'skill' || kind === 'file';
 
-export const nameOfComponent = ({ skill_name, kind, target }: Pick<Scan, 'skill_name' | 'kind' | 'target'>) =>
+/** A name is the component's own text, and may be as long as its author likes. */
+export const shortName = (name: string) => shorten(name, 80);
+
+export const nameOfComponent = ({ skill_name, kind, target }: Named) =>
   skill_name?.trim() ||
   (isSkillLike(kind) ? 'unnamed skill' : (/[^/]{2,}$/.exec(target.slice(-200))?.[0] ?? nounOf(kind)));
+
+export const shownName = (component: Named) => shortName(nameOfComponent(component));
 
 /** Such as `MCP server, claude-code, project`. */
 export const describeComponent = ({ kind, agent, scope }: Pick<PublishedComponent, 'kind' | 'agent' | 'scope'>) =>

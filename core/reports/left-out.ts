@@ -1,6 +1,6 @@
 import type { Scan } from '../findings/scan.js';
 import { maskedTarget, shorten } from '../text/evidence.js';
-import { counted } from './text/wording.js';
+import { counted, listed } from './text/wording.js';
 
 /** What an archive or an address holds that is in no scan. */
 export interface LeftOut {
@@ -22,10 +22,11 @@ export const withStrayPaths = (paths: readonly string[], errors: readonly string
 });
 
 /** The first few, and how many more there are. */
-export function someOf(paths: readonly string[]): string {
-  const named = paths.slice(0, MOST_NAMED).map((path) => shorten(path, 200));
-  return named.join(', ') + (paths.length > MOST_NAMED ? ` and ${paths.length - MOST_NAMED} more` : '');
-}
+export const someOf = (paths: readonly string[]): string =>
+  listed(
+    paths.map((path) => shorten(path, 200)),
+    MOST_NAMED,
+  );
 
 /** For an answer that has no room for `LeftOut`. It is no gap, since the skill itself was read whole. */
 export function notingStrays<One extends Scan>(scan: One, { stray_files, stray_paths }: LeftOut): One {

@@ -56,6 +56,8 @@ export interface Asker extends Signed {
   readonly target: string;
 }
 
+export const whoAsked = ({ name, user }: Asker) => (name && user ? `${name} (${user})` : name || user || 'somebody');
+
 export interface Review {
   readonly id: string;
   readonly status: ReviewStatus;

@@ -10,7 +10,7 @@ import { DEFAULT_LIMITS } from '../../core/skill/limits.js';
 import type { Skill } from '../../core/skill/skill.js';
 import type { Outcome } from '../services/scan-sources.js';
 import { isScanResult } from '../services/team-server/answers.validator.js';
-import { ServerConnection } from '../services/team-server/connection.js';
+import { allPages, ServerConnection } from '../services/team-server/connection.js';
 import { inBatches, postSkills, scanOnServer } from '../services/team-server/send-skills.js';
 import { asScanError, checkedLayers, checkedSeconds, checkedText, refuseUnknown } from './arguments.js';
 import type { BatchSkill, ClientOptions, Report, ReportFilter, ReportSummary, RequestOptions } from './client-types.js';
@@ -26,7 +26,6 @@ const isReport = (value: unknown): value is Report => isScanResult(value);
 const isMachine = (value: unknown): value is MachineWith => Array.isArray(Object(value).components);
 const isList = <Item>(value: unknown): value is Item[] => Array.isArray(value);
 
-const LONGEST_PAGE = 1000;
 const REPORT_FILTERS: readonly (keyof ReportFilter)[] = [
   'search',
   'days',
@@ -178,15 +177,9 @@ export class Client implements Scanner {
     return this.#everyPage('/fleet/versions', queryOf(filter), options);
   }
 
-  /** A first page alone would pass for the whole answer to "who has it". */
-  async #everyPage<Item>(route: string, query: URLSearchParams, options: RequestOptions): Promise<Item[]> {
-    const found: Item[] = [];
-    for (;;) {
-      const path = `${route}?${new URLSearchParams([...query, ...queryOf({ limit: LONGEST_PAGE, offset: found.length })])}`;
-      const page = await this.#server.ask({ path, isAnswer: isList<Item>, ...this.#time(options) });
-      found.push(...page);
-      if (page.length < LONGEST_PAGE) return found;
-    }
+  #everyPage<Item>(route: string, query: URLSearchParams, options: RequestOptions): Promise<Item[]> {
+    const time = this.#time(options);
+    return allPages(`${route}?${query}`, (path) => this.#server.ask({ path, isAnswer: isList<Item>, ...time }));
   }
 
   #time({ timeout = this.#timeout }: RequestOptions): { timeout: number } {

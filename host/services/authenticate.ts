@@ -1,6 +1,7 @@
 import { timingSafeEqual } from 'node:crypto';
 import type { Settings } from '../../config/schema.js';
 import { type ApiKey, hashKey, type Role } from '../../core/access/api-key.js';
+import { permits } from '../../core/access/permissions.js';
 import type { Store } from '../../core/store/store.js';
 import type { Actor, Signed } from '../../core/team/review.js';
 import { maskSecrets } from '../../core/text/evidence.js';
@@ -16,6 +17,10 @@ export interface Caller {
   readonly name?: string;
   readonly revoked?: boolean;
 }
+
+/** The key whose own scans of a machine, and requests for review, are all that it reads. Or it could piece the fleet together. */
+export const confinedTo = ({ id, role }: Caller): string | undefined =>
+  permits(role, 'audit:read') ? undefined : (id ?? '');
 
 export const actorOf = ({ id, name }: Caller): Actor => ({ key_id: id, name: name ?? id });
 

@@ -2,6 +2,7 @@ import { diffFindings } from '../../findings/diff.js';
 import type { Scan } from '../../findings/scan.js';
 import type { Skill } from '../../skill/skill.js';
 import { actChanges, titlesOfChanges } from '../act-account.js';
+import { shownName } from '../component.js';
 import { gapOfComparison } from '../diff-gaps.js';
 import type { Basis } from '../text/coverage.js';
 import { nameOfTarget } from '../text/wording.js';
@@ -11,7 +12,7 @@ import { takeExcerpts } from './excerpts.js';
 import { findingsSection } from './findings.js';
 import { html } from './markup.js';
 import { code, fields, section } from './parts.js';
-import { coverageSection, MOST_ACTS_ALONE, nameOf, scored, verdictHeader } from './skill.js';
+import { coverageSection, MOST_ACTS_ALONE, scored, verdictHeader } from './skill.js';
 
 export interface Compared {
   readonly before: Scan;
@@ -48,5 +49,5 @@ export function htmlDiffReport({ before, after, oldSkill, newSkill }: Compared, 
     findingsSection(accepted, 'accepted finding', excerpts, 2),
     coverageSection(after.coverage, 2),
   ];
-  return htmlDocument(`${before.verdict} → ${after.verdict}, ${nameOf(after)}`, body, basis);
+  return htmlDocument(`${before.verdict} → ${after.verdict}, ${shownName(after)}`, body, basis);
 }

@@ -1,7 +1,7 @@
 import type { Scan } from '../../findings/scan.js';
 import { VERDICTS, type Verdict } from '../../findings/verdict.js';
 import { isBarred } from '../../policy/decision.js';
-import { KindTally, labelOfComponent } from '../component.js';
+import { KindTally, labelOfComponent, shownName } from '../component.js';
 import { concernOf, standingOf } from '../objections.js';
 import type { Basis } from '../text/coverage.js';
 import { counted, nameOfTarget, numeral } from '../text/wording.js';
@@ -9,7 +9,7 @@ import { htmlDocument } from './document.js';
 import type { Excerpts } from './excerpts.js';
 import { type Content, html, type Markup } from './markup.js';
 import { badge, code, isolated, leftOut, list, section } from './parts.js';
-import { nameOf, skillReport } from './skill.js';
+import { skillReport } from './skill.js';
 
 const MOST_ROWS = 1000;
 const MOST_SECTIONS = 200;
@@ -51,7 +51,7 @@ function strays(files: number): Content {
 
 /** The page on a skill that was scanned alone. */
 export function htmlScanReport(scan: Scan, excerpts: Excerpts, basis: Basis, strayFiles: number): string {
-  const title = `${scan.verdict}, ${isBarred(scan.decision) ? 'blocked, ' : ''}${nameOf(scan)}`;
+  const title = `${scan.verdict}, ${isBarred(scan.decision) ? 'blocked, ' : ''}${shownName(scan)}`;
   return htmlDocument(title, [skillReport(scan, excerpts, 1), strays(strayFiles)], basis);
 }
 
@@ -75,7 +75,14 @@ export class HtmlReport {
     if (at >= MOST_ROWS) return;
     const detailed = at < MOST_SECTIONS && (at === 0 || this.entries[at - 1]?.details !== undefined);
     const details = detailed ? skillReport(scan, excerpts, 2) : undefined;
-    this.entries.splice(at, 0, { position: this.scans, rank, verdict, name: nameOf(scan), row: rowOf(scan), details });
+    this.entries.splice(at, 0, {
+      position: this.scans,
+      rank,
+      verdict,
+      name: shownName(scan),
+      row: rowOf(scan),
+      details,
+    });
     this.entries.splice(MOST_ROWS);
     if (detailed) this.dropDetailsPastLimits();
   }

@@ -1,8 +1,7 @@
 import { type Coverage, type Scan, type Unread, whyUnexamined } from '../../findings/scan.js';
 import { isBarred } from '../../policy/decision.js';
-import { shorten } from '../../text/evidence.js';
 import { adviceOn } from '../advice.js';
-import { labelOfComponent, nameOfComponent, withRealPaths } from '../component.js';
+import { labelOfComponent, shortName, shownName, withRealPaths } from '../component.js';
 import { labelOf, type Objection, objectionsIn } from '../objections.js';
 import { describeAcceptance } from '../text/accepted.js';
 import { counted, idOf, nameOfTarget } from '../text/wording.js';
@@ -12,12 +11,9 @@ import { findingsSection } from './findings.js';
 import { type Content, html, type Markup } from './markup.js';
 import { badge, code, type Depth, deeper, fields, heading, isolated, list, section, toneOf } from './parts.js';
 
-const LONGEST_NAME = 80;
 const MOST_LISTED = 100;
 /** On a page that is about one skill. */
 export const MOST_ACTS_ALONE = 2000;
-
-export const nameOf = (scan: Scan) => shorten(nameOfComponent(scan), LONGEST_NAME);
 
 function objectionBlock(objection: Objection): Markup {
   const { detail, acts = [] } = objection;
@@ -40,9 +36,9 @@ export const scored = (scan: Scan) =>
   html`${badge(scan.verdict)}${isBarred(scan.decision) && html` ${badge('BLOCKED')}`} <span>risk ${scan.risk_score}/100</span>`;
 
 export function verdictHeader(scan: Scan, depth: Depth): Markup {
-  const author = scan.skill_author && html`by ${isolated(shorten(scan.skill_author, LONGEST_NAME))} · `;
+  const author = scan.skill_author && html`by ${isolated(shortName(scan.skill_author))} · `;
   const label = labelOfComponent(scan);
-  return html`<header>${heading(depth, 'name', isolated(nameOf(scan)))}
+  return html`<header>${heading(depth, 'name', isolated(shownName(scan)))}
 <p class="muted">${author}${code(nameOfTarget(scan))}${label && html` · ${isolated(label)}`}</p>
 <div class="verdict ${toneOf(isBarred(scan.decision) ? 'BLOCKED' : scan.verdict)}"><p class="score">${scored(scan)}</p>${objectionsIn(scan.decision).map(objectionBlock)}${meaningOf(scan)}</div></header>\n`;
 }

@@ -1,6 +1,6 @@
 import { listActs } from '../../acts/summary.js';
-import type { Asker, Dossier, Review, RulingRecord } from '../../team/review.js';
-import { nounOf } from '../component.js';
+import { type Dossier, type Review, type RulingRecord, whoAsked } from '../../team/review.js';
+import { nounOf, shortName } from '../component.js';
 import { writeLines } from './acts.js';
 import { writeGaps } from './coverage.js';
 import { type Medium, Page, styled } from './page.js';
@@ -8,7 +8,6 @@ import { table } from './table.js';
 import { counted, listed, severityLabel, verdictLabel } from './wording.js';
 
 const dayOf = (time: string) => time.slice(0, 10);
-const whoAsked = ({ name, user }: Asker) => (name && user ? `${name} (${user})` : (name ?? user));
 
 export function reviewTable(reviews: readonly Review[]): string {
   const rows = reviews.map((one) => [
@@ -17,7 +16,7 @@ export function reviewTable(reviews: readonly Review[]): string {
     dayOf(one.created_at),
     one.verdict,
     one.causes.join(', '),
-    `${nounOf(one.kind)} ${one.name ?? one.asked_by[0]?.target ?? ''}`,
+    `${nounOf(one.kind)} ${shortName(one.name ?? one.asked_by[0]?.target ?? '')}`,
     listed(one.asked_by.map(whoAsked), 3),
   ]);
   return table(['Id', 'State', 'Asked', 'Verdict', 'Blocked for', 'Component', 'By'], rows);
@@ -27,7 +26,7 @@ export function rulingTable(rulings: readonly RulingRecord[]): string {
   const rows = rulings.map((one) => [
     one.id,
     one.kind + (one.exempt ? ', exempt' : ''),
-    one.name ?? one.fingerprint ?? one.content_hash ?? '',
+    shortName(one.name ?? one.fingerprint ?? one.content_hash ?? ''),
     one.created_by.name ?? '',
     dayOf(one.created_at),
     one.expires ?? 'never',

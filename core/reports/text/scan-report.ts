@@ -1,8 +1,7 @@
 import { type Scan, whyUnexamined } from '../../findings/scan.js';
 import { isBarred } from '../../policy/decision.js';
-import { shorten } from '../../text/evidence.js';
 import { adviceOn } from '../advice.js';
-import { labelOfComponent, nameOfComponent, nounOf, withRealPaths } from '../component.js';
+import { labelOfComponent, nounOf, shortName, shownName, withRealPaths } from '../component.js';
 import { offerToAccept, writeSuppressed } from './accepted.js';
 import { writeActs } from './acts.js';
 import { type Basis, writeBasis, writeGaps } from './coverage.js';
@@ -14,12 +13,9 @@ import { counted, duration, nameOfTarget, verdictLabel } from './wording.js';
 const incomplete = ({ kind }: Scan) =>
   `The scan is incomplete: part of this ${nounOf(kind === 'file' ? 'skill' : kind)} was not examined (see below), and could hide anything.`;
 
-/** A name is the skill's own text, and may be as long as its author likes. */
-const LONGEST_NAME = 80;
-
 function writeHeadline(page: Page, scan: Scan): void {
-  const name = shorten(nameOfComponent(scan), LONGEST_NAME);
-  const author = scan.skill_author ? ` by ${shorten(scan.skill_author, LONGEST_NAME)}` : '';
+  const name = shownName(scan);
+  const author = scan.skill_author ? ` by ${shortName(scan.skill_author)}` : '';
   const blocked = isBarred(scan.decision) ? styled(['bold', 'red'], ', BLOCKED') : '';
   page.paragraph(
     [verdictLabel(scan.verdict), blocked, `  risk ${scan.risk_score}/100  `],

@@ -9,7 +9,7 @@ import { notFound } from '../http-error.js';
 import { paged } from '../paging.js';
 import { PERIOD_FILTER, periodOf } from '../period-filter.js';
 import { type Route, route } from '../route.js';
-import { BOOLEAN, listOf, NAME, PAGE, record, TEXT, TEXT_OR_NULL } from '../schemas/common.js';
+import { BOOLEAN, listOf, NAME, orNull, PAGE, record, TEXT, TEXT_OR_NULL, WHOLE_PAGE } from '../schemas/common.js';
 
 const ROLE = { type: 'string', enum: ROLES } as const;
 const KEY = record({
@@ -71,7 +71,7 @@ export const ACCESS_ROUTES: readonly Route[] = [
     path: '/keys',
     summary: 'List the keys, revoked ones too',
     permission: 'api_key:manage',
-    query: { type: 'object', properties: { ...PAGE, limit: { ...PAGE.limit, default: 1000 } } },
+    query: { type: 'object', properties: WHOLE_PAGE },
     response: listOf(KEY),
     async handle(request) {
       const { limit, offset } = request.query;
@@ -142,7 +142,7 @@ export const ACCESS_ROUTES: readonly Route[] = [
         request_id: TEXT_OR_NULL,
         actor_name: TEXT_OR_NULL,
         resource_name: TEXT_OR_NULL,
-        changes: { ...record({ old: {}, new: {} }), type: ['object', 'null'] },
+        changes: orNull(record({ old: {}, new: {} })),
       }),
     ),
     async handle(request) {

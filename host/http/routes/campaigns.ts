@@ -7,8 +7,8 @@ import { STORE } from '../../runtime/tokens.js';
 import { notFound } from '../http-error.js';
 import { paged } from '../paging.js';
 import { type Route, route } from '../route.js';
-import { INTEGER, listOf, NAME, record, TEXT, TEXTS } from '../schemas/common.js';
-import { CAMPAIGN_FIELDS, only, WHOLE_PAGE } from '../schemas/intelligence.js';
+import { INTEGER, listOf, NAME, record, TEXT, TEXTS, WHOLE_PAGE } from '../schemas/common.js';
+import { CAMPAIGN_FIELDS, only } from '../schemas/intelligence.js';
 
 const LISTED = { id: TEXT, ...CAMPAIGN_FIELDS, name: TEXT, description: TEXT, signature_ids: TEXTS, version: INTEGER };
 const CAMPAIGN = record({ ...LISTED, signature_count: INTEGER });

@@ -5,8 +5,8 @@ import { FEED_OUTCOMES, UpdateFeed } from '../../services/feeds/update-feed.js';
 import { notFound } from '../http-error.js';
 import { paged } from '../paging.js';
 import { type Route, route } from '../route.js';
-import { BOOLEAN, INTEGER, listOf, record, TEXT, TEXT_OR_NULL, TEXTS } from '../schemas/common.js';
-import { INTEL_REVISION, WHOLE_PAGE } from '../schemas/intelligence.js';
+import { BOOLEAN, INTEGER, listOf, record, TEXT, TEXT_OR_NULL, TEXTS, WHOLE_PAGE } from '../schemas/common.js';
+import { INTEL_REVISION } from '../schemas/intelligence.js';
 
 const COUNT = { type: ['integer', 'null'] } as const;
 const FEED = {

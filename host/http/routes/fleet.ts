@@ -8,12 +8,10 @@ import { paged } from '../paging.js';
 import { type Route, route } from '../route.js';
 import { INTEGER, listOf, NAME, PAGE, record, TEXT_OR_NULL } from '../schemas/common.js';
 import { COMPONENT, COMPONENT_FILTERS, MACHINE_WITH, PUSH, VERSION } from '../schemas/fleet.js';
-import { SENT_SKILL } from '../schemas/scan-requests.js';
+import { SENT_SKILL } from '../schemas/sent-skill.js';
 
 const READING = { method: 'GET', permission: 'audit:read' } as const;
-/** A filter that was ignored would give everybody as the answer to "who has it". */
-const STRICT = { type: 'object', additionalProperties: false } as const;
-const COMPONENT_QUERY = { ...STRICT, properties: { ...COMPONENT_FILTERS, ...PAGE } } as const;
+const COMPONENT_QUERY = { type: 'object', properties: { ...COMPONENT_FILTERS, ...PAGE } } as const;
 
 export const FLEET_ROUTES: readonly Route[] = [
   route({
@@ -43,7 +41,7 @@ export const FLEET_ROUTES: readonly Route[] = [
     path: '/fleet/machines',
     summary: 'List machines by name: those that have some component, or have gone quiet',
     query: {
-      ...STRICT,
+      type: 'object',
       properties: {
         ...COMPONENT_FILTERS,
         machine: { ...NAME, description: "A machine's name" },

@@ -5,9 +5,9 @@ import { actorOf } from '../../services/authenticate.js';
 import { PreviewPolicy } from '../../services/preview-policy.js';
 import { ServerControls } from '../../services/server-controls.js';
 import { type Route, route } from '../route.js';
-import { INTEGER, KIND, listOf, PAGE, record, TEXT, TEXT_OR_NULL, TEXTS, VERDICT } from '../schemas/common.js';
+import { INTEGER, KIND, listOf, orNull, PAGE, record, TEXT, TEXT_OR_NULL, TEXTS, VERDICT } from '../schemas/common.js';
 import { MACHINE, VERSION } from '../schemas/fleet.js';
-import { ACTOR, orNull } from '../schemas/rulings.js';
+import { ACTOR } from '../schemas/rulings.js';
 
 const POLICY_RECORD = record({
   revision: INTEGER,

@@ -2,8 +2,7 @@ import { STORE } from '../../runtime/tokens.js';
 import { notFound } from '../http-error.js';
 import { paged } from '../paging.js';
 import { type Route, route } from '../route.js';
-import { BOOLEAN, listOf, NAME, record, TEXT } from '../schemas/common.js';
-import { WHOLE_PAGE } from '../schemas/intelligence.js';
+import { BOOLEAN, listOf, NAME, record, TEXT, WHOLE_PAGE } from '../schemas/common.js';
 
 const PUBLISHER = record({
   id: TEXT,

@@ -1,10 +1,10 @@
-import { permits } from '../../../core/access/permissions.js';
 import { HOUR_MS, lastDays } from '../../../core/analytics/hours.js';
 import { scanResult } from '../../../core/reports/scan-result.js';
 import { detailedReport, reportSummary, scanSummary, storedSarif } from '../../../core/reports/stored-report.js';
 import type { Paging } from '../../../core/store/rows.js';
 import type { ScanFilter } from '../../../core/store/scans.js';
 import { STORE } from '../../runtime/tokens.js';
+import { confinedTo } from '../../services/authenticate.js';
 import { notFound } from '../http-error.js';
 import { LABEL_FILTER, labelsOf } from '../label-filter.js';
 import { paged } from '../paging.js';
@@ -14,19 +14,15 @@ import { KIND, listOf, NAME, PAGE, SCORE, VERDICT } from '../schemas/common.js';
 import { DETAILED_REPORT, REPORT_SUMMARY, SCAN_RESULT, SCAN_SUMMARY } from '../schemas/scan-responses.js';
 import { DAYS } from './analytics.js';
 
-/** Who may not read the fleet may not piece it together from scans. */
-const confinementOf = ({ caller }: RouteRequest) =>
-  permits(caller.role, 'audit:read') ? undefined : (caller.id ?? '');
-
 async function storedScan(request: RouteRequest) {
   const id = request.param('scan_id');
   const scan = await request.resolve(STORE).scans.get(id);
-  const key = confinementOf(request);
+  const key = confinedTo(request.caller);
   return scan && (key === undefined || !scan.inventory || scan.key_id === key) ? scan : notFound('scan', id);
 }
 
 const listed = async (request: RouteRequest, query: ScanFilter & Paging) =>
-  paged(request, await request.resolve(STORE).scans.list({ ...query, confined_to: confinementOf(request) }));
+  paged(request, await request.resolve(STORE).scans.list({ ...query, confined_to: confinedTo(request.caller) }));
 
 export const REPORT_ROUTES: readonly Route[] = [
   route({

@@ -1,6 +1,5 @@
-import { permits } from '../../../core/access/permissions.js';
 import { STORE } from '../../runtime/tokens.js';
-import { actorOf, signedBy } from '../../services/authenticate.js';
+import { actorOf, confinedTo, signedBy } from '../../services/authenticate.js';
 import { RequestReview } from '../../services/request-review.js';
 import { HttpError, notFound } from '../http-error.js';
 import { paged } from '../paging.js';
@@ -8,14 +7,14 @@ import { type Route, type RouteRequest, route } from '../route.js';
 import { listOf, NAME, PAGE } from '../schemas/common.js';
 import { CONTENT_HASH, REASON, REVIEW, REVIEW_STATUS, WHOLE_REVIEW } from '../schemas/rulings.js';
 import { SKILLS_REQUEST } from '../schemas/scan-requests.js';
+import { SENT_SKILL } from '../schemas/sent-skill.js';
 
-const { skills, use_llm, use_urls, offline } = SKILLS_REQUEST.properties;
-
-/** Whoever may not read the queue sees only what they asked for. */
-const visibleTo = ({ caller }: RouteRequest) => (permits(caller.role, 'audit:read') ? undefined : (caller.id ?? ''));
+const { use_llm, use_urls, offline } = SKILLS_REQUEST.properties;
 
 async function found(request: RouteRequest, id = request.param('review_id')) {
-  return (await request.resolve(STORE).reviews.find({ id, key_id: visibleTo(request) })) ?? notFound('review', id);
+  return (
+    (await request.resolve(STORE).reviews.find({ id, key_id: confinedTo(request.caller) })) ?? notFound('review', id)
+  );
 }
 
 export const REVIEW_ROUTES: readonly Route[] = [
@@ -29,7 +28,7 @@ export const REVIEW_ROUTES: readonly Route[] = [
       type: 'object',
       required: ['skill'],
       properties: {
-        skill: skills.items,
+        skill: SENT_SKILL,
         reason: REASON,
         user: { ...NAME, description: 'Who asks, for a team that shares a key' },
         use_llm,
@@ -54,7 +53,6 @@ export const REVIEW_ROUTES: readonly Route[] = [
     permission: 'scan:read',
     query: {
       type: 'object',
-      additionalProperties: false,
       properties: {
         status: REVIEW_STATUS,
         content_hash: CONTENT_HASH,
@@ -64,7 +62,7 @@ export const REVIEW_ROUTES: readonly Route[] = [
     },
     response: listOf(REVIEW),
     async handle(request) {
-      const query = { ...request.query, key_id: visibleTo(request) };
+      const query = { ...request.query, key_id: confinedTo(request.caller) };
       return paged(request, await request.resolve(STORE).reviews.list(query));
     },
   }),
@@ -76,7 +74,7 @@ export const REVIEW_ROUTES: readonly Route[] = [
     response: WHOLE_REVIEW,
     async handle(request) {
       const { review, dossier } = await found(request);
-      if (visibleTo(request) === undefined) return { ...review, ...dossier };
+      if (confinedTo(request.caller) === undefined) return { ...review, ...dossier };
       // The scan is that of whoever asked first, and says where it lies on their machine.
       const place = { target: review.asked_by[0]?.target ?? '', location: null, root: null };
       return { ...review, ...dossier, scan: { ...dossier.scan, ...place } };

@@ -56,7 +56,6 @@ export const RULING_ROUTES: readonly Route[] = [
     permission: 'audit:read',
     query: {
       type: 'object',
-      additionalProperties: false,
       properties: {
         kind: RULING_KIND,
         search: { ...NAME, description: 'A part of the name, hash, reason or author, in any letter case' },

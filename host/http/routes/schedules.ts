@@ -7,7 +7,18 @@ import { Schedules } from '../../services/schedules.js';
 import { notFound } from '../http-error.js';
 import { paged } from '../paging.js';
 import { type Route, route } from '../route.js';
-import { BOOLEAN, listOf, NAME, PAGE, record, SCORE, TEXT, TEXT_OR_NULL, TEXTS } from '../schemas/common.js';
+import {
+  BOOLEAN,
+  listOf,
+  NAME,
+  orNull,
+  record,
+  SCORE,
+  TEXT,
+  TEXT_OR_NULL,
+  TEXTS,
+  WHOLE_PAGE,
+} from '../schemas/common.js';
 import { DECISION } from '../schemas/scan-responses.js';
 
 const FIELDS = {
@@ -26,7 +37,7 @@ const RUN = record({
   verdict: { ...TEXT_OR_NULL, enum: [...VERDICTS, null] },
   risk_score: { ...SCORE, type: ['integer', 'null'] },
   complete: { type: ['boolean', 'null'] },
-  decision: { ...DECISION, type: ['object', 'null'] },
+  decision: orNull(DECISION),
   error: TEXT_OR_NULL,
   started_at: TEXT,
   completed_at: TEXT_OR_NULL,
@@ -42,7 +53,7 @@ const JOB = {
   next_run: TEXT_OR_NULL,
   created_at: TEXT,
   target_error: TEXT_OR_NULL,
-  latest_run: { ...RUN, type: ['object', 'null'] },
+  latest_run: orNull(RUN),
 } as const;
 
 export const SCHEDULE_ROUTES: readonly Route[] = [
@@ -67,7 +78,7 @@ export const SCHEDULE_ROUTES: readonly Route[] = [
     path: '/schedules',
     summary: 'List the scheduled jobs, oldest first',
     permission: 'config:manage',
-    query: { type: 'object', properties: { ...PAGE, limit: { ...PAGE.limit, default: 1000 } } },
+    query: { type: 'object', properties: WHOLE_PAGE },
     response: listOf(record(JOB)),
     handle: async (request) => paged(request, await request.resolve(Schedules).list(request.query)),
   }),

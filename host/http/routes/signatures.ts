@@ -16,8 +16,9 @@ import {
   TEXT_OR_NULL,
   TEXTS,
   VERDICT,
+  WHOLE_PAGE,
 } from '../schemas/common.js';
-import { only, SIGNATURE_FIELDS, WHOLE_PAGE } from '../schemas/intelligence.js';
+import { only, SIGNATURE_FIELDS } from '../schemas/intelligence.js';
 import { DECISION } from '../schemas/scan-responses.js';
 
 const SIGNATURE = record({

@@ -14,6 +14,7 @@ export const KIND = { type: 'string', enum: COMPONENT_KINDS } as const;
 export const SCOPE = { enum: [...SCOPES, null] } as const;
 export const LEVEL = { type: 'string', enum: FAIL_ON } as const;
 export const SEVERITY = { type: 'string', enum: SEVERITIES } as const;
+export const OUTCOME = { type: 'string', enum: ['pass', 'block'] } as const;
 export const SCORE = { type: 'integer', minimum: 0, maximum: 100 } as const;
 
 /** A label that people choose. */
@@ -29,6 +30,13 @@ export const PAGE = {
   limit: { type: 'integer', minimum: 1, maximum: 1000, default: 50 },
   offset: { type: 'integer', minimum: 0, maximum: 1_000_000_000, default: 0 },
 } as const;
+
+export const WHOLE_PAGE = { ...PAGE, limit: { ...PAGE.limit, default: PAGE.limit.maximum } } as const;
+
+export const hex = (digits: number) =>
+  ({ type: 'string', pattern: `^[0-9a-f]{${digits}}$`, title: `${digits} hexadecimal digits` }) as const;
+
+export const orNull = <const Shape extends object>(shape: Shape) => ({ ...shape, type: ['object', 'null'] }) as const;
 
 /** A response's object, which has exactly these fields. */
 export function record<const Properties extends object>(properties: Properties) {

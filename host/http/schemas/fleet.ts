@@ -1,9 +1,23 @@
 import { MAX_COMPONENTS } from '../../../core/fleet/records.js';
 import { LONGEST_LABEL } from '../../../core/skill/sent-skill.js';
-import { BOOLEAN, INTEGER, KIND, listOf, NAME, record, SCOPE, TEXT, TEXT_OR_NULL, TEXTS, VERDICT } from './common.js';
-import { hex, LABEL, LABELS, PLACE } from './scan-requests.js';
+import {
+  BOOLEAN,
+  hex,
+  INTEGER,
+  KIND,
+  listOf,
+  NAME,
+  OUTCOME,
+  record,
+  SCOPE,
+  TEXT,
+  TEXT_OR_NULL,
+  TEXTS,
+  VERDICT,
+} from './common.js';
+import { LABELS } from './scan-requests.js';
+import { LABEL, PLACE } from './sent-skill.js';
 
-const OUTCOMES = ['pass', 'block'] as const;
 /** A text that was cut to length has an ellipsis more. */
 const SHORT = { type: 'string', minLength: 1, maxLength: LONGEST_LABEL + 1 } as const;
 
@@ -60,7 +74,7 @@ export const COMPONENT_FILTERS = {
     description: 'One that it is, starts or installs: a name or a package URL, with or without `@version`',
   },
   verdict: VERDICT,
-  outcome: { type: 'string', enum: OUTCOMES, description: "Of the server's decision" },
+  outcome: { ...OUTCOME, description: "Of the server's decision" },
 } as const;
 
 export const VERSION = record({
@@ -71,7 +85,7 @@ export const VERSION = record({
   content_hash: TEXT,
   scan_id: TEXT_OR_NULL,
   verdict: { enum: [...VERDICT.enum, null] },
-  outcome: { enum: [...OUTCOMES, null] },
+  outcome: { enum: [...OUTCOME.enum, null] },
   machine_count: INTEGER,
 });
 

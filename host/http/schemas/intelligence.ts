@@ -1,11 +1,9 @@
 import { CATEGORIES } from '../../../core/findings/finding.js';
 import { CAMPAIGN_STATUSES, PATTERN_TYPES } from '../../../core/intel/model.js';
 import { INDICATOR_TYPES } from '../../../core/text/indicator.js';
-import { BOOLEAN, listOf, NAME, PAGE, record, SEVERITY, TEXT, TEXT_OR_NULL, TEXTS } from './common.js';
+import { BOOLEAN, listOf, NAME, record, SEVERITY, TEXT, TEXT_OR_NULL, TEXTS } from './common.js';
 
 const DESCRIPTION = { type: 'string', maxLength: 10_000 } as const;
-
-export const WHOLE_PAGE = { ...PAGE, limit: { ...PAGE.limit, default: PAGE.limit.maximum } } as const;
 
 const SOURCE = record({ name: TEXT, updated_at: TEXT_OR_NULL });
 

@@ -1,16 +1,28 @@
 import { CAUSES } from '../../../core/policy/decision.js';
 import { REVIEW_STATUSES } from '../../../core/team/review.js';
 import { RULING_KINDS } from '../../../core/team/ruling.js';
-import { BOOLEAN, INTEGER, KIND, listOf, NAME, record, SCORE, TEXT, TEXT_OR_NULL, TEXTS, VERDICT } from './common.js';
+import {
+  BOOLEAN,
+  hex,
+  INTEGER,
+  KIND,
+  listOf,
+  NAME,
+  orNull,
+  record,
+  SCORE,
+  TEXT,
+  TEXT_OR_NULL,
+  TEXTS,
+  VERDICT,
+} from './common.js';
 import { ACT, SCAN_RESULT } from './scan-responses.js';
 
 export const REASON = { ...NAME, maxLength: 500 } as const;
-export const CONTENT_HASH = { type: 'string', pattern: '^[0-9a-f]{64}$', title: '64 hexadecimal digits' } as const;
-export const FINGERPRINT = { type: 'string', pattern: '^[0-9a-f]{32}$', title: '32 hexadecimal digits' } as const;
+export const CONTENT_HASH = hex(64);
+export const FINGERPRINT = hex(32);
 export const RULING_KIND = { type: 'string', enum: RULING_KINDS } as const;
 export const REVIEW_STATUS = { type: 'string', enum: REVIEW_STATUSES } as const;
-
-export const orNull = <const Shape extends object>(shape: Shape) => ({ ...shape, type: ['object', 'null'] }) as const;
 
 const WHO = { key_id: TEXT_OR_NULL, name: TEXT_OR_NULL } as const;
 const SIGNED = { ...WHO, at: TEXT, reason: TEXT } as const;

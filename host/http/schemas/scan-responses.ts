@@ -8,6 +8,7 @@ import {
   KIND,
   LEVEL,
   listOf,
+  OUTCOME,
   record,
   SCOPE,
   SCORE,
@@ -65,10 +66,7 @@ const REASONS = listOf(
   ),
 );
 
-export const DECISION = recordWith(
-  { outcome: { type: 'string', enum: ['pass', 'block'] }, reasons: REASONS },
-  { warnings: REASONS },
-);
+export const DECISION = recordWith({ outcome: OUTCOME, reasons: REASONS }, { warnings: REASONS });
 
 const ACCEPTANCE = record({
   source: { type: 'string', enum: ['configuration', 'baseline', 'lock', 'server'] },
@@ -100,7 +98,7 @@ const COMPONENT = {
   root: TEXT_OR_NULL,
 } as const;
 
-const OUTCOME = {
+const HEADLINE = {
   scan_id: TEXT,
   target: TEXT,
   verdict: VERDICT,
@@ -133,7 +131,7 @@ const DETAIL = {
 } as const;
 
 export const SCAN_RESULT = record({
-  ...OUTCOME,
+  ...HEADLINE,
   ...COMPONENT,
   ...TALLY,
   ...DETAIL,
@@ -146,9 +144,9 @@ export const SKILLS_RESULT = record({
   scans: listOf({
     type: 'object',
     description: 'A scan with remediations, the indicators that the skill names, and the hashes of its files',
-    required: [...Object.keys({ ...OUTCOME, ...DETAIL }), 'findings', 'indicators', 'file_hashes'],
+    required: [...Object.keys({ ...HEADLINE, ...DETAIL }), 'findings', 'indicators', 'file_hashes'],
     properties: {
-      ...OUTCOME,
+      ...HEADLINE,
       kind: KIND,
       placement: record(PLACEMENT),
       ...TALLY,
@@ -158,12 +156,12 @@ export const SKILLS_RESULT = record({
   }),
 });
 
-const LISTED = { created_at: TEXT, complete: BOOLEAN, outcome: { type: 'string', enum: ['pass', 'block'] } } as const;
+const LISTED = { created_at: TEXT, complete: BOOLEAN, outcome: OUTCOME } as const;
 
-export const SCAN_SUMMARY = record({ ...OUTCOME, ...COMPONENT, status: TEXT, ...LISTED });
+export const SCAN_SUMMARY = record({ ...HEADLINE, ...COMPONENT, status: TEXT, ...LISTED });
 
 export const REPORT_SUMMARY = record({
-  ...OUTCOME,
+  ...HEADLINE,
   ...COMPONENT,
   ...TALLY,
   ...ORIGIN,
@@ -171,7 +169,7 @@ export const REPORT_SUMMARY = record({
 });
 
 export const DETAILED_REPORT = record({
-  ...OUTCOME,
+  ...HEADLINE,
   ...COMPONENT,
   ...TALLY,
   ...DETAIL,

@@ -31,6 +31,18 @@ export interface ServerAccess {
   onWait?(seconds: number): void;
 }
 
+const LONGEST_PAGE = 1000;
+
+/** Every row of a route that gives pages. A first page alone would pass for the whole answer to "who has it". */
+export async function allPages<Row>(path: string, list: (path: string) => Promise<Row[]>): Promise<Row[]> {
+  const rows: Row[] = [];
+  for (;;) {
+    const page = await list(`${path}${path.includes('?') ? '&' : '?'}limit=${LONGEST_PAGE}&offset=${rows.length}`);
+    rows.push(...page);
+    if (page.length < LONGEST_PAGE) return rows;
+  }
+}
+
 function jsonOf({ body }: HttpResponse): unknown {
   try {
     return JSON.parse(decodeBytes(body));

@@ -2,9 +2,7 @@ import type { Settings } from '../../../config/schema.js';
 import { InputError } from '../../../core/input-error.js';
 import { ServerError } from '../../../core/remote/server-error.js';
 import { connect, explained } from './connect.js';
-import type { ServerConnection, ServerRequest } from './connection.js';
-
-const PAGE_SIZE = 1000;
+import { allPages, type ServerConnection, type ServerRequest } from './connection.js';
 
 const has = (value: unknown, field: PropertyKey) => typeof value === 'object' && value !== null && field in value;
 
@@ -48,16 +46,8 @@ export class TeamApi {
     return this.#ask({ path, isAnswer: (value): value is Row[] => Array.isArray(value) });
   }
 
-  /** Every row of a route that gives pages. */
-  async allPages<Row>(path: string): Promise<Row[]> {
-    const rows: Row[] = [];
-    for (;;) {
-      const page = await this.list<Row>(
-        `${path}${path.includes('?') ? '&' : '?'}limit=${PAGE_SIZE}&offset=${rows.length}`,
-      );
-      rows.push(...page);
-      if (page.length < PAGE_SIZE) return rows;
-    }
+  allPages<Row>(path: string): Promise<Row[]> {
+    return allPages(path, (page) => this.list<Row>(page));
   }
 
   download(path: string): Promise<Uint8Array> {

@@ -5,6 +5,7 @@ import { useData } from '../../api/use-data.js';
 import { Asking } from '../../components/asking.js';
 import { Button } from '../../components/button.js';
 import { Confirm } from '../../components/dialog.js';
+import { Fact } from '../../components/fact.js';
 import { More } from '../../components/more.js';
 import { Page } from '../../components/page.js';
 import { Empty, Loaded } from '../../components/states.js';
@@ -13,7 +14,6 @@ import { Time } from '../../components/time.js';
 import { Untrusted } from '../../components/untrusted.js';
 import { addressOf } from '../../shell/address.js';
 import { useCaller } from '../../shell/session.js';
-import { Fact } from '../reports/fact.js';
 import { Labels, LastReport } from './machine-cells.js';
 import { VERSION_COLUMNS } from './version-cells.js';
 

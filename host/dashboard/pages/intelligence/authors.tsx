@@ -1,4 +1,5 @@
 import type { NamedPublisher } from '../../../../core/intel/model.js';
+import { listed } from '../../../../core/reports/text/wording.js';
 import { type Filter, Listing } from '../../components/listing.js';
 import { Switch } from '../../components/switch.js';
 import type { Column } from '../../components/table.js';
@@ -8,15 +9,19 @@ import { CampaignOptions, useCampaignNames } from './campaign-summary.js';
 
 const SHOWN_CAMPAIGNS = 5;
 
-function Named({ campaigns }: NamedPublisher) {
-  const names = campaigns.slice(0, SHOWN_CAMPAIGNS).map(({ name }) => name);
-  const others = campaigns.length - names.length;
-  return <Untrusted text={names.join(', ') + (others > 0 ? ` and ${others.toLocaleString()} more` : '')} />;
-}
-
 const COLUMNS: readonly Column<NamedPublisher>[] = [
   { title: 'Author', cell: ({ handle }) => <Untrusted code text={handle} /> },
-  { title: 'Named by', cell: (publisher) => <Named {...publisher} /> },
+  {
+    title: 'Named by',
+    cell: ({ campaigns }) => (
+      <Untrusted
+        text={listed(
+          campaigns.map(({ name }) => name),
+          SHOWN_CAMPAIGNS,
+        )}
+      />
+    ),
+  },
   {
     title: 'Flagged',
     cell: ({ handle, enabled }) => (

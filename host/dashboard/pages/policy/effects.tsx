@@ -1,18 +1,17 @@
 import { useEffect, useRef } from 'preact/hooks';
 import type { Effect, Preview } from '../../../../core/fleet/preview.js';
-import { nounOf } from '../../../../core/reports/component.js';
+import { nounOf, shownName } from '../../../../core/reports/component.js';
 import { counted, listed } from '../../../../core/reports/text/wording.js';
 import { VerdictBadge } from '../../components/badges.js';
 import { More } from '../../components/more.js';
 import { type Column, Table } from '../../components/table.js';
 import { Untrusted } from '../../components/untrusted.js';
 import { addressOf } from '../../shell/address.js';
-import { nameOf } from '../reports/skill-table.js';
 
 type Row = Effect['versions'][number] | (Effect['scans'][number] & { version?: null; machine_count?: 0 });
 
 function Component({ scan_id, name, kind, version }: Row) {
-  const text = <Untrusted text={nameOf({ skill_name: name, kind, target: '' })} />;
+  const text = <Untrusted text={shownName({ skill_name: name, kind, target: '' })} />;
   return (
     <>
       {scan_id ? <a href={addressOf(`/reports/${scan_id}`)}>{text}</a> : text}

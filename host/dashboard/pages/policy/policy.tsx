@@ -6,8 +6,8 @@ import { Page } from '../../components/page.js';
 import { Empty, Loaded } from '../../components/states.js';
 import { Time } from '../../components/time.js';
 import { Untrusted } from '../../components/untrusted.js';
+import { useKept } from '../../components/use-kept.js';
 import { useCaller } from '../../shell/session.js';
-import { useKept } from '../scan/use-kept.js';
 import { type Draft, Editor } from './editor.js';
 import { textOf } from './policy-text.js';
 

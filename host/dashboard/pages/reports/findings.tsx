@@ -4,12 +4,11 @@ import type { Excerpt } from '../../../../core/reports/html/excerpts.js';
 import { describeAcceptance } from '../../../../core/reports/text/accepted.js';
 import { counted, groupBy, idOf, percent } from '../../../../core/reports/text/wording.js';
 import { SeverityBadge } from '../../components/badges.js';
+import { Fact } from '../../components/fact.js';
 import { More } from '../../components/more.js';
 import { Untrusted } from '../../components/untrusted.js';
-import { Fact } from './fact.js';
 import { SourceLines } from './source-lines.js';
 
-type Brief = Pick<Finding, 'rule_id' | 'title' | 'severity' | 'evidence'>;
 type Placed = Omit<Finding, 'remediation'> & { readonly remediation?: string; readonly suppression?: Acceptance };
 
 interface Additions {
@@ -18,7 +17,7 @@ interface Additions {
   beside?(finding: Placed): ComponentChildren;
 }
 
-function Evidence({ of }: { of: Brief }) {
+function Evidence({ of }: { of: Placed }) {
   if (of.evidence.length === 0) return null;
   return (
     <div class="evidence">
@@ -26,43 +25,6 @@ function Evidence({ of }: { of: Brief }) {
         <Untrusted key={excerpt} text={excerpt} code />
       ))}
     </div>
-  );
-}
-
-interface ByRuleProps<One> {
-  readonly findings: readonly One[];
-  place(finding: One, strongest: One): ComponentChildren;
-  explain?(strongest: One): ComponentChildren;
-}
-
-/** Each rule once, with the places where it matched. `findings` come strongest first. */
-function ByRule<One extends Brief>({ findings, place, explain }: ByRuleProps<One>) {
-  return (
-    <More items={[...groupBy(findings, ({ rule_id }) => rule_id).values()]} first={30}>
-      {(groups) =>
-        groups.map((group) => {
-          const [strongest] = group;
-          return (
-            <article key={strongest.rule_id} class="card stack">
-              <div class="row">
-                <SeverityBadge severity={strongest.severity} />
-                <h3>
-                  <Untrusted text={strongest.title} />
-                </h3>
-                <small>
-                  <Untrusted text={strongest.rule_id} />
-                  {group.length > 1 && `, ${counted(group.length, 'place')}`}
-                </small>
-              </div>
-              <More items={group} first={3}>
-                {(shown) => shown.map((finding) => place(finding, strongest))}
-              </More>
-              {explain?.(strongest)}
-            </article>
-          );
-        })
-      }
-    </More>
   );
 }
 
@@ -116,21 +78,40 @@ function Place({ finding, strongest, sourceOf, beside }: Additions & { finding: 
   );
 }
 
+function Rule({ findings, ...additions }: Additions & { findings: readonly [Placed, ...Placed[]] }) {
+  const [strongest] = findings;
+  return (
+    <article class="card stack">
+      <div class="row">
+        <SeverityBadge severity={strongest.severity} />
+        <h3>
+          <Untrusted text={strongest.title} />
+        </h3>
+        <small>
+          <Untrusted text={strongest.rule_id} />
+          {findings.length > 1 && `, ${counted(findings.length, 'place')}`}
+        </small>
+      </div>
+      <More items={findings} first={3}>
+        {(shown) => shown.map((finding) => <Place finding={finding} strongest={strongest} {...additions} />)}
+      </More>
+      <dl class="facts">
+        <Fact name="Why it matters" lines>
+          {strongest.description}
+        </Fact>
+        <Fact name="What to do" lines>
+          {strongest.remediation}
+        </Fact>
+      </dl>
+    </article>
+  );
+}
+
+/** Each rule once, with the places where it matched. `findings` come strongest first. */
 export function Findings({ findings, ...additions }: Additions & { findings: readonly Placed[] }) {
   return (
-    <ByRule
-      findings={findings}
-      place={(finding, strongest) => <Place finding={finding} strongest={strongest} {...additions} />}
-      explain={({ description, remediation }) => (
-        <dl class="facts">
-          <Fact name="Why it matters" lines>
-            {description}
-          </Fact>
-          <Fact name="What to do" lines>
-            {remediation}
-          </Fact>
-        </dl>
-      )}
-    />
+    <More items={[...groupBy(findings, ({ rule_id }) => rule_id).values()]} first={30}>
+      {(groups) => groups.map((group) => <Rule key={group[0].rule_id} findings={group} {...additions} />)}
+    </More>
   );
 }

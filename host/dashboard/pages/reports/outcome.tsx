@@ -1,11 +1,11 @@
 import { whyUnexamined } from '../../../../core/findings/scan.js';
 import { isBarred } from '../../../../core/policy/decision.js';
 import { adviceOn } from '../../../../core/reports/advice.js';
+import { shownName } from '../../../../core/reports/component.js';
 import type { ScanResult } from '../../../../core/reports/scan-result.js';
 import { VerdictBadge } from '../../components/badges.js';
 import { Untrusted } from '../../components/untrusted.js';
 import { Objections } from './objections.js';
-import { nameOf } from './skill-table.js';
 
 export function Outcome({ report }: { report: Omit<ScanResult, 'finding_count_by_severity'> }) {
   const { verdict, risk_score, coverage, decision } = report;
@@ -16,7 +16,7 @@ export function Outcome({ report }: { report: Omit<ScanResult, 'finding_count_by
       <div class="row">
         <VerdictBadge verdict={verdict} />
         <h2>
-          <Untrusted text={nameOf(report)} />
+          <Untrusted text={shownName(report)} />
         </h2>
         <span class="muted">risk {risk_score}/100</span>
       </div>

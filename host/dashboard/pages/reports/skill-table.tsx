@@ -1,5 +1,5 @@
 import type { Decision } from '../../../../core/policy/decision.js';
-import { describeComponent, nameOfComponent } from '../../../../core/reports/component.js';
+import { describeComponent, shownName } from '../../../../core/reports/component.js';
 import type { ScanResult } from '../../../../core/reports/scan-result.js';
 import { shorten } from '../../../../core/text/evidence.js';
 import { Blocked, VerdictBadge } from '../../components/badges.js';
@@ -15,14 +15,12 @@ type Row = Pick<
   readonly outcome: Decision['outcome'];
 };
 
-export const nameOf = (row: Pick<Row, 'skill_name' | 'kind' | 'target'>) => shorten(nameOfComponent(row), 80);
-
 export const SKILL_COLUMNS: readonly Column<Row>[] = [
   {
     title: 'Skill',
     cell: (row) => (
       <a href={addressOf(`/reports/${row.scan_id}`)}>
-        <Untrusted text={nameOf(row)} />
+        <Untrusted text={shownName(row)} />
       </a>
     ),
   },

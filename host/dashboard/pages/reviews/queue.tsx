@@ -1,7 +1,7 @@
 import type { Cause } from '../../../../core/policy/decision.js';
-import { nounOf } from '../../../../core/reports/component.js';
+import { nounOf, shownName } from '../../../../core/reports/component.js';
 import { listed } from '../../../../core/reports/text/wording.js';
-import { type Asker, REVIEW_STATUSES, type Review, type ReviewStatus } from '../../../../core/team/review.js';
+import { REVIEW_STATUSES, type Review, type ReviewStatus, whoAsked } from '../../../../core/team/review.js';
 import { Badge, type Tone, VerdictBadge } from '../../components/badges.js';
 import { Listing } from '../../components/listing.js';
 import { Options } from '../../components/options.js';
@@ -9,7 +9,6 @@ import type { Column } from '../../components/table.js';
 import { Time } from '../../components/time.js';
 import { Untrusted } from '../../components/untrusted.js';
 import { addressOf } from '../../shell/address.js';
-import { nameOf } from '../reports/skill-table.js';
 
 const TONES: Record<ReviewStatus, Tone> = {
   open: 'caution',
@@ -30,15 +29,13 @@ const CAUSES: Record<Cause, string> = {
 
 export const StatusBadge = ({ status }: { status: ReviewStatus }) => <Badge tone={TONES[status]}>{status}</Badge>;
 
-export const whoAsked = ({ name, user }: Asker) => (name && user ? `${name} (${user})` : name || user || 'somebody');
-
 const COLUMNS: readonly Column<Review>[] = [
   {
     title: 'Component',
     cell: ({ id, name, kind, asked_by }) => (
       <>
         <a href={addressOf(`/reviews/${id}`)}>
-          <Untrusted text={nameOf({ skill_name: name, kind, target: asked_by[0]?.target ?? '' })} />
+          <Untrusted text={shownName({ skill_name: name, kind, target: asked_by[0]?.target ?? '' })} />
         </a>
         <div class="aside">{nounOf(kind)}</div>
       </>

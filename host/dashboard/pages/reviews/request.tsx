@@ -1,7 +1,8 @@
-import { describeComponent } from '../../../../core/reports/component.js';
+import { describeComponent, shownName } from '../../../../core/reports/component.js';
 import { counted } from '../../../../core/reports/text/wording.js';
-import type { Asker, Dossier, Review } from '../../../../core/team/review.js';
+import { type Asker, type Dossier, type Review, whoAsked } from '../../../../core/team/review.js';
 import { useData } from '../../api/use-data.js';
+import { Fact } from '../../components/fact.js';
 import { More } from '../../components/more.js';
 import { Page } from '../../components/page.js';
 import { Loaded } from '../../components/states.js';
@@ -11,13 +12,11 @@ import { Untrusted } from '../../components/untrusted.js';
 import { addressOf } from '../../shell/address.js';
 import { useCaller } from '../../shell/session.js';
 import { ActList, WhatItDoes } from '../reports/acts.js';
-import { Fact } from '../reports/fact.js';
 import { Findings } from '../reports/findings.js';
 import { Outcome } from '../reports/outcome.js';
-import { nameOf } from '../reports/skill-table.js';
 import { NotRead } from '../reports/unread.js';
 import { Holders } from './holders.js';
-import { StatusBadge, whoAsked } from './queue.js';
+import { StatusBadge } from './queue.js';
 import { Decline } from './ruling-forms.js';
 import { Signature } from './rulings.js';
 import { FindingStanding, Standing } from './standing.js';
@@ -92,7 +91,7 @@ export function RequestPage({ id }: { id: string }) {
   return (
     <Page
       title="Request"
-      about={request.answer && nameOf(request.answer.data.scan)}
+      about={request.answer && shownName(request.answer.data.scan)}
       actions={<a href={addressOf('/reviews')}>Back to the queue</a>}
     >
       <Loaded from={request}>{(data) => <Body request={data} />}</Loaded>

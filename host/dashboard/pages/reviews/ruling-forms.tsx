@@ -2,6 +2,7 @@ import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Finding } from '../../../../core/findings/finding.js';
 import { hasCause } from '../../../../core/policy/decision.js';
+import { shownName } from '../../../../core/reports/component.js';
 import type { ScanResult } from '../../../../core/reports/scan-result.js';
 import { counted } from '../../../../core/reports/text/wording.js';
 import type { RulingRecord } from '../../../../core/team/review.js';
@@ -11,7 +12,6 @@ import { Confirm } from '../../components/dialog.js';
 import { Check, Field } from '../../components/field.js';
 import { Untrusted } from '../../components/untrusted.js';
 import { useForm } from '../../components/use-form.js';
-import { nameOf } from '../reports/skill-table.js';
 
 /** What is ruled on. A request outlives its scan, so it goes by its own id. */
 export interface Subject {
@@ -75,7 +75,7 @@ const rule = ({ scan, review_id }: Subject, ruling: object) =>
 
 const Name = ({ scan }: Subject) => (
   <b>
-    <Untrusted text={nameOf(scan)} />
+    <Untrusted text={shownName(scan)} />
   </b>
 );
 

@@ -1,9 +1,9 @@
 import { send, withQuery } from '../../api/client.js';
+import { useKept } from '../../components/use-kept.js';
 import { Comparison } from './comparison.js';
 import { refusePlaces } from './pasted.js';
 import { type Choices, ScanForm } from './scan-form.js';
 import { base64Of, isArchive, type Source, SourceField, textOf } from './source.js';
-import { useKept } from './use-kept.js';
 import { useSubmission } from './use-submission.js';
 
 const PATH = '/scan/compare';

@@ -7,9 +7,9 @@ import { Button } from '../../components/button.js';
 import { Check } from '../../components/field.js';
 import { Empty, Failure, Loaded } from '../../components/states.js';
 import { Time } from '../../components/time.js';
+import { useKept } from '../../components/use-kept.js';
 import { addressOf } from '../../shell/address.js';
 import { useCaller } from '../../shell/session.js';
-import { useKept } from './use-kept.js';
 import type { Submission } from './use-submission.js';
 
 export type Choices = Record<'use_urls' | 'use_llm', boolean>;

@@ -6,6 +6,7 @@ import { counted } from '../../../../core/reports/text/wording.js';
 import { send, withQuery } from '../../api/client.js';
 import { Page } from '../../components/page.js';
 import { Tabs } from '../../components/tabs.js';
+import { useKept } from '../../components/use-kept.js';
 import { type Address, addressOf, navigate } from '../../shell/address.js';
 import { useCaller } from '../../shell/session.js';
 import { SkillTable } from '../reports/skill-table.js';
@@ -14,7 +15,6 @@ import { isWhole, NotScanned } from './left-out.js';
 import { addressIn, refusePlaces } from './pasted.js';
 import { type Choices, ResultHeading, ScanForm } from './scan-form.js';
 import { isArchive, type Source, SourceField, textOf } from './source.js';
-import { useKept } from './use-kept.js';
 import { receiptInAddress, useSubmission } from './use-submission.js';
 
 /** Resolves to the id of the report that says all there is to say, if one does. */

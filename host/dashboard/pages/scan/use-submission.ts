@@ -1,7 +1,7 @@
 import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
 import { ApiError } from '../../api/client.js';
+import { useKept } from '../../components/use-kept.js';
 import { addressOf } from '../../shell/address.js';
-import { useKept } from './use-kept.js';
 
 interface Run {
   readonly receipt: string;

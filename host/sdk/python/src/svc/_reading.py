@@ -27,11 +27,8 @@ def read_scans(answer: bytes) -> list[ScanResult]:
 
 
 def read_tree(answer: bytes) -> Tree:
-    """Raises if a skill could not be scanned. A server that does not know `partial` answers with a list."""
-    value = parse_json(answer)
-    if isinstance(value, list):
-        return Tree(_scans(value))
-    fields = Fields(value)
+    """Raises if a skill could not be scanned."""
+    fields = Fields(parse_json(answer))
     if errors := fields.texts("errors"):
         raise InputError(printable("; ".join(errors)))
     return Tree(_scans(fields.get("results", list)), fields.texts("stray_paths"))
@@ -53,8 +50,8 @@ def read_diff(answer: bytes) -> DiffResult:
         risk_delta=fields.get("risk_delta", int),
         old_risk_score=fields.get("old_risk_score", int),
         new_risk_score=fields.get("new_risk_score", int),
-        complete=fields.optional("complete", bool),
-        old_complete=fields.optional("old_complete", bool),
+        complete=fields.get("complete", bool),
+        old_complete=fields.get("old_complete", bool),
         decision=_decision(fields.record("decision")),
         new_findings=tuple(map(_diff_finding, fields.records("new_findings"))),
         removed_findings=tuple(map(_diff_finding, fields.records("removed_findings"))),
@@ -99,7 +96,7 @@ def _scan(fields: Fields) -> ScanResult:
         target=fields.get("target", str),
         kind=fields.optional("kind", str),
         agent=fields.optional("agent", str),
-        agents=fields.texts("agents") if "agents" in fields.raw else (),
+        agents=fields.texts("agents"),
         scope=fields.optional("scope", str),
         location=fields.optional("location", str),
         root=fields.optional("root", str),

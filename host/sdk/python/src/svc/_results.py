@@ -29,7 +29,7 @@ class Finding(DiffFinding):
 
 @dataclass(frozen=True)
 class Acceptance:
-    """Why the operator lets something pass. `source` is `configuration` or `baseline`."""
+    """Why the operator lets something pass. `source` is `configuration`, `baseline`, `lock` or `server`."""
 
     source: str
     reason: str
@@ -171,7 +171,7 @@ def moved(scan: ScanResult, move: Callable[[str], str]) -> ScanResult:
 class DiffResult:
     """`raw` is the JSON as it came, with any field that this release does not know.
 
-    `complete` is about the new version's scan. It and `old_complete` are None when the server does not say.
+    `complete` is about the new version's scan.
     """
 
     verdict_changed: bool
@@ -180,8 +180,8 @@ class DiffResult:
     risk_delta: int
     old_risk_score: int
     new_risk_score: int
-    complete: bool | None
-    old_complete: bool | None
+    complete: bool
+    old_complete: bool
     decision: Decision
     new_findings: tuple[DiffFinding, ...]
     removed_findings: tuple[DiffFinding, ...]

@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import { type Caller, useCaller } from '../../shell/session.js';
+import { type Caller, useCaller } from '../shell/session.js';
 
 const kept = new WeakMap<Caller, Map<string, unknown>>();
 

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import { Untrusted } from '../../components/untrusted.js';
+import { Untrusted } from './untrusted.js';
 
 /** A line of a `<dl class="facts">`, left out when there is nothing to say. A string is taken as untrusted. */
 export function Fact({ name, lines, children }: { name: string; lines?: boolean; children: ComponentChildren }) {
