@@ -1,4 +1,4 @@
-/** `svc-scanner/plugin`: the contracts, the types that they mention, and the functions that docs/plugins.md shows. */
+/** `svc-scanner/plugin`: the contracts, the types that they mention, and the functions that the manual shows. */
 
 export type { Act, ActDraft, ActKind, Consent } from '../../core/acts/act.js';
 export type { Capabilities } from '../../core/acts/capabilities.js';

@@ -5,59 +5,56 @@ import { code, page, table } from './markdown.mjs';
 // The copy that the evaluated commands extend.
 const { Cli } = createRequire(import.meta.url)('clipanion');
 
-const link = (name) => `[${code(`svc ${name}`)}](#svc-${name.replaceAll(' ', '-')})`;
-const flagTable = (flags) =>
-  flags.length > 0 &&
-  table(
-    ['Flag', 'Meaning'],
-    flags.map(({ flag, meaning }) => [code(flag), meaning]),
-  );
+const MOST_NAMED = 3;
 
 function describe(name, command, valueNames) {
   const [{ usage, options }] = Cli.from([command], { binaryName: 'svc' }).definitions();
-  const flags = options.map(({ definition, description, required }) => ({
-    flag: definition.replace(/^(\S+) #0$/, (_, flag) => `${flag} ${valueNames[flag]}`),
-    meaning: description + (required ? '; required' : ''),
-  }));
-  return { ...command.usage, name, synopsis: usage.trim(), flags };
-}
-
-/** The flags that three commands or more take, and that mean the same in all. */
-function sharedFlags(commands) {
-  const all = commands.flatMap(({ flags }) => flags);
-  return all.filter((one) => {
-    const uses = all.filter(({ flag }) => flag === one.flag);
-    return uses[0] === one && uses.length >= 3 && uses.every(({ meaning }) => meaning === one.meaning);
+  const flags = options.map(({ definition, description, required }) => {
+    const [flag, value] = definition.split(' ');
+    const meaning = required && !description.endsWith('required') ? `${description}; required` : description;
+    return { flag, spelling: value ? `${flag} ${valueNames[flag]}` : flag, meaning, command: name };
   });
+  return { synopsis: usage.trim(), description: command.usage.description, flags };
 }
 
-function section({ name, synopsis, description, details, examples, flags }, shared) {
-  const isShared = (one) => shared.some(({ flag }) => flag === one.flag);
-  const names = flags.filter(isShared).map(({ flag }) => code(flag.split(' ')[0]));
-  const lines = examples?.map(([purpose, line]) => `# ${purpose}\n${line.replaceAll('$0', 'svc')}`);
-  return [
-    `## svc ${name}`,
-    `${code(synopsis)}: ${description}.`,
-    details?.trim().replace(/^ +/gm, ''),
-    lines && `\`\`\`sh\n${lines.join('\n')}\n\`\`\``,
-    flagTable(flags.filter((one) => !isShared(one))),
-    `[Shared flags](#shared-flags): ${names.join(', ')}.`,
-  ];
+const namesOf = ({ flags }) => flags.map(({ flag }) => flag);
+
+const commandTable = (commands, shared) =>
+  table(
+    ['Command', 'What it does', 'Other flags'],
+    commands.map((command) => {
+      const own = namesOf(command).filter((flag) => !shared.includes(flag));
+      return [code(command.synopsis), command.description, own.map(code).join(', ')];
+    }),
+  );
+
+/** A row for each meaning of each flag. It names the commands that have it, unless they are many. */
+function flagTable(commands) {
+  const all = commands.flatMap(({ flags }) => flags).sort((a, b) => a.flag.localeCompare(b.flag, 'en'));
+  const keyOf = ({ flag, meaning }) => `${flag} ${meaning}`;
+  const rows = [...new Set(all.map(keyOf))].map((key) => {
+    const uses = all.filter((use) => keyOf(use) === key);
+    const names = uses.length > MOST_NAMED ? 'Several' : uses.map(({ command }) => code(command)).join(', ');
+    return [code(uses[0].spelling), names, uses[0].meaning];
+  });
+  return table(['Flag', 'Commands', 'Meaning'], rows);
 }
 
 export async function commandsPage() {
   const { COMMANDS, VALUE_NAMES } = await evaluate('host/cli/arguments.ts');
   const commands = [...COMMANDS].map(([name, command]) => describe(name, command, VALUE_NAMES));
-  const shared = sharedFlags(commands);
+  const scanning = commands.filter((command) => namesOf(command).includes('--fail-on'));
+  const others = commands.filter((command) => !scanning.includes(command));
+  const shared = namesOf(scanning[0]).filter((flag) => scanning.every((command) => namesOf(command).includes(flag)));
   return page('Commands', 'host/cli/commands', [
-    'Every command takes `--help`, and `svc --version` prints the version. [Scanning](scanning.md) explains verdicts, output formats and exit statuses.',
-    table(
-      ['Command', 'What it does'],
-      commands.map(({ name, description }) => [link(name), description]),
-    ),
-    '## Shared flags',
-    'Each command below lists those that it takes. A flag wins over a [setting](settings.md).',
-    flagTable(shared),
-    ...commands.flatMap((command) => section(command, shared)),
+    '`svc COMMAND --help` explains a command in full, with its exit statuses and examples. `svc --version` prints the version.',
+    '## Commands that scan',
+    `Each of these takes ${shared.map(code).join(', ')}.`,
+    commandTable(scanning, shared),
+    '## Other commands',
+    'Each of these, except `trust`, takes `--config`.',
+    commandTable(others, ['--config']),
+    '## Flags',
+    flagTable(commands),
   ]);
 }

@@ -4,7 +4,7 @@ const row = (cells) => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).joi
 
 export const table = (header, rows) => [row(header), `|${'---|'.repeat(header.length)}`, ...rows.map(row)].join('\n');
 
-/** Plain text, such as a rule's description, that must not be read as Markdown. */
+/** Plain text, such as a rule's title, that must not be read as Markdown. */
 export const literal = (text) => text.replace(/[\\`*<[~]|(?<!\w)_/g, '\\$&');
 
 export const page = (title, source, blocks) =>

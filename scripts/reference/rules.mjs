@@ -10,24 +10,13 @@ function builtInRules() {
   return JSON.parse(execFileSync(process.execPath, command, options));
 }
 
-const ruleRow = ({ id, title, description, severity, confidence, layer }) => [
-  code(id),
-  `${severity}, ${confidence}`,
-  code(layer),
-  `**${literal(title)}.** ${literal(description)}`,
-];
-
 export function rulesPage() {
   const rules = builtInRules().sort((a, b) => (a.id < b.id ? -1 : 1));
-  const categories = [...new Set(rules.map(({ category }) => category))].sort();
   return page('Rules', 'the built-in layers', [
-    `The ${rules.length} built-in rules, by category. \`svc rules ID\` adds a rule's remediation and references. A finding starts from its rule's severity and confidence, which [context](detection.md#how-a-scan-works) or a [signature](intelligence.md) can change. You can add [rules of your own](custom-rules.md).`,
-    ...categories.flatMap((name) => [
-      `## ${name}`,
-      table(
-        ['Id', 'Severity, confidence', 'Layer', 'What it reports'],
-        rules.filter(({ category }) => category === name).map(ruleRow),
-      ),
-    ]),
+    `These are the ${rules.length} built-in rules. \`svc rules ID\` says why one matters and what to do about it, and gives its category, confidence, layer and references. A finding starts from its rule's severity, which [context](detection.md#how-a-scan-works) or a [signature](intelligence.md) can change.`,
+    table(
+      ['Id', 'Severity', 'What it reports'],
+      rules.map(({ id, severity, title }) => [code(id), severity, literal(title)]),
+    ),
   ]);
 }

@@ -34,8 +34,8 @@ it('has every route in the manual', async () => {
   expect(routes.filter((route) => !manual.includes(`${route}\``))).toEqual([]);
 });
 
-it("has every page of the manual in the README's table", () => {
+it('links to every page of the manual from the README', () => {
   const readme = readFileSync(join(ROOT, 'README.md'), 'utf8');
   const pages = readdirSync(join(ROOT, 'docs')).filter((name) => name.endsWith('.md'));
-  expect(pages.filter((page) => !readme.includes(`](docs/${page}) |`))).toEqual([]);
+  expect(pages.filter((page) => !readme.includes(`](docs/${page})`))).toEqual([]);
 });

@@ -5,7 +5,6 @@ import { causesOf, fenced, INSTALLED, lockedMachine, NOTES, TYPO, UPLOAD } from 
 import { madeUpSetUp } from '../support/made-up-set-up.js';
 import { stdioServer, tool } from '../support/mcp-servers.js';
 import { ownServer } from '../support/server.js';
-import { runSnippets } from '../support/snippets.js';
 import { DOWNLOAD_AND_RUN, MAIN, MALICIOUS_SKILL, ROOT, skillText, svc } from '../support/svc.js';
 import { svcMeanwhile } from '../support/svc-meanwhile.js';
 import { systemFolder } from '../support/system-folder.js';
@@ -17,8 +16,6 @@ const SEES_MORE = `export default { name: 'more', contract: 1, layers: [{ id: 'm
   }) }] };`;
 const install = (machine, ...flags) =>
   machine.run(['install', './notes', '--to', machine.at('home/.claude/skills'), ...flags]);
-
-test('the page on the lock works as written', () => runSnippets('docs/lock.md'));
 
 test('blocks a line that is appended after an install, until it is approved', () => {
   const machine = lockedMachine({ 'work/notes/SKILL.md': NOTES });

@@ -77,4 +77,6 @@ describe('svc plugins new', () => {
     cpSync(join(ROOT, 'examples'), join(cwd, 'examples'), { recursive: true });
     return runSnippets('docs/plugins.md', { cwd, env: { HOME: tempFolder(), npm_config_offline: 'true' } });
   });
+
+  it('adds an agent as the reference says', () => runSnippets('docs/plugin-reference.md'));
 });

@@ -7,9 +7,16 @@ import { tempFolder } from './temp-folder.js';
 
 const FENCE = /^(`{3,})(\w*)(.*)\n([\s\S]*?)^\1$/gm;
 
+/** A whole page, or for `page#Heading` its section under that second-level heading. */
+function textOf(page: string) {
+  const [path, heading] = page.split('#');
+  const text = readFileSync(join(ROOT, path), 'utf8');
+  return heading ? (text.split(/^## /m).find((section) => section.startsWith(`${heading}\n`)) ?? '') : text;
+}
+
 /** A page's fenced blocks. What follows the language, such as `file=a.yaml`, is not shown to readers. */
 export function snippetsOf(page: string) {
-  return [...readFileSync(join(ROOT, page), 'utf8').matchAll(FENCE)].map(([, , language, info, code]) => ({
+  return [...textOf(page).matchAll(FENCE)].map(([, , language, info, code]) => ({
     language,
     code,
     ...Object.fromEntries([...info.matchAll(/(\w+)=(\S+)/g)].map(([, key, value]) => [key, value])),

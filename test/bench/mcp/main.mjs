@@ -4,7 +4,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 
-const USAGE = 'usage: npm run bench:mcp -- DIR, where DIR holds the sources that docs/mcp.md lists, as owner+name';
+const USAGE = 'usage: npm run bench:mcp -- DIR, where DIR holds the sources that docs/detection.md lists, as owner+name';
 const MAIN = resolve(import.meta.dirname, '../../../dist/host/cli/main.js');
 const FLAGS = ['--no-urls', '--no-llm', '--format', 'jsonl', '--fail-on', 'never'];
 const OUTPUT = { encoding: 'utf8', maxBuffer: 2 ** 30 };

@@ -21,7 +21,7 @@ describe.skipIf(!PYTHON)('the Python SDK', () => {
     expect(stderr).toMatch(/Ran [1-9]\d* tests.*\n\nOK\n/);
   });
 
-  it('does what docs/python.md shows', async () => {
+  it('does what the manual shows', async () => {
     const server = await ownServer({ SVC_API_KEYS: 'svc_example' });
     const cwd = tempFolder({});
     symlinkSync(join(ROOT, 'examples'), join(cwd, 'examples'));
@@ -49,6 +49,6 @@ describe.skipIf(!PYTHON)('the Python SDK', () => {
       },
     };
     const env = { ...ENV, SCAN_SERVER: server.url, SCAN_KEY: 'svc_example' };
-    await runSnippets('docs/python.md', { cwd, env, tests });
+    await runSnippets('docs/sdk.md#Python', { cwd, env, tests });
   });
 });

@@ -166,7 +166,7 @@ test('a client tells a rate limit from a timeout', async () => {
 });
 
 test("the manual's programs compile in a strict project with no other types, and run", async () => {
-  const programs = snippetsOf('docs/sdk.md').filter(({ file }) => file);
+  const programs = snippetsOf('docs/sdk.md#TypeScript').filter(({ file }) => file);
   const cwd = tempFolder({ ...SKILLS, ...Object.fromEntries(programs.map(({ file, code }) => [file, code])) });
   const installed = join(cwd, 'node_modules/svc-scanner');
   const tsc = (...args) => node([join(ROOT, 'node_modules/typescript/bin/tsc'), ...args], cwd);
@@ -204,8 +204,8 @@ test("the manual's programs compile in a strict project with no other types, and
     for (const line of code.split('\n')) expect(printed).toContain(line.split('…')[0]);
   };
   const tests = Object.fromEntries(programs.map(({ file }) => [file, prints]));
-  expect(snippetsOf('docs/sdk.md').flatMap((snippet) => snippet.test ?? [])).toEqual(Object.keys(tests));
-  await runSnippets('docs/sdk.md', { cwd, tests });
+  expect(snippetsOf('docs/sdk.md#TypeScript').flatMap((snippet) => snippet.test ?? [])).toEqual(Object.keys(tests));
+  await runSnippets('docs/sdk.md#TypeScript', { cwd, tests });
 });
 
 test('refuses an option that it does not know', async () => {
