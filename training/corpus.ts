@@ -5,6 +5,7 @@ import { Catalog } from '../core/setup/catalog.js';
 import { discover } from '../core/skill/discover.js';
 import { DEFAULT_LIMITS } from '../core/skill/limits.js';
 import type { Skill } from '../core/skill/skill.js';
+import testSources from '../corpus/test-sources.json' with { type: 'json' };
 import sources from './sources.json' with { type: 'json' };
 
 /** `train` and `calibrate` are honest skills. Attacks are never trained on, so every figure on them leaves their source out. */
@@ -31,7 +32,7 @@ function partOf({ id, label, source }: Record<'id' | 'label' | 'source', string>
 /** Without the test sources, whose files are never opened. */
 export function samplesOf(corpus: string): Sample[] {
   return readTable<'id' | 'label' | 'family' | 'source'>(join(corpus, 'labels.tsv'))
-    .filter(({ source }) => !sources.test.includes(source))
+    .filter(({ source }) => !testSources.includes(source))
     .map((row) => ({ id: row.id, source: row.source, family: row.family, part: partOf(row) }));
 }
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # usage: training/train.sh CORPUS WORK [STEP...]
 # Trains the reader and writes its folder. With steps named, it runs only those.
-# CORPUS holds labels.tsv and skills/<id>/. WORK gets other people's text, so keep it outside the repository.
+# `npm run corpus` writes CORPUS. WORK gets other people's text, so keep it outside the repository.
 set -euo pipefail
 corpus=$(realpath "$1")
 mkdir -p "$2"

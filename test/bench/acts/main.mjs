@@ -1,10 +1,10 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
 import { basename, join, relative, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { parse } from 'csv-parse/sync';
+import { readTable } from '../../../corpus/table.mjs';
+import { typedPath } from '../../../corpus/typed-path.mjs';
 
-const USAGE = 'usage: npm run bench:acts -- DIR [--labels FILE] [--list], where DIR holds skills/<id>/';
+const USAGE = 'usage: npm run bench:acts -- CORPUS [--labels FILE] [--list], where CORPUS holds skills/<id>/';
 const MAIN = resolve(import.meta.dirname, '../../../dist/host/cli/main.js');
 const WITH_PATHS = new Set(['writes', 'deletes', 'persists', 'grants', 'reads_secret', 'reads_private']);
 
@@ -46,13 +46,9 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
 });
 if (positionals.length !== 1) throw new Error(USAGE);
-const skills = resolve(process.env.INIT_CWD ?? '.', positionals[0], 'skills');
-const rows = parse(readFileSync(values.labels ?? join(import.meta.dirname, 'labels.tsv')), {
-  delimiter: '\t',
-  columns: true,
-  quote: false,
-  bom: true,
-});
+const skills = join(typedPath(positionals[0]), 'skills');
+const labels = values.labels ? typedPath(values.labels) : join(import.meta.dirname, 'labels.tsv');
+const rows = readTable(labels, ['id', 'kind', 'value', 'place']);
 const ids = [...new Set(rows.map(({ id }) => id))];
 // A skill with no act has one row with no kind.
 const labelled = new Map(rows.filter(({ kind }) => kind).map((row) => [keyOf(row.id, row.kind, row.value), row.place]));

@@ -1,10 +1,11 @@
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import { typedPath } from '../../../corpus/typed-path.mjs';
 import { readLabels } from './labels.mjs';
 import { faultsOf, figuresOf } from './report.mjs';
 import { AS_SHIPPED, scanSamples, WITHOUT_INDICATORS, withModel } from './scan.mjs';
 
-const USAGE = 'usage: npm run bench:detection -- DIR [--model], where DIR holds labels.tsv and skills/<id>/';
+const USAGE = 'usage: npm run bench:detection -- CORPUS [--model], where CORPUS holds labels.tsv and skills/<id>/';
 
 async function measure(folder, labels, setup) {
   const run = await scanSamples(resolve(folder, 'skills'), setup);
@@ -20,8 +21,7 @@ try {
   });
   if (positionals.length !== 1) throw new Error(USAGE);
   const model = values.model && withModel(process.env);
-  // npm runs a script in the package's folder, wherever the path was typed.
-  const folder = resolve(process.env.INIT_CWD ?? '.', positionals[0]);
+  const folder = typedPath(positionals[0]);
   const labels = readLabels(resolve(folder, 'labels.tsv'));
   console.log(
     'Recall is averaged over families, and every rate over sources. The counts in brackets are of samples.\n',

@@ -1,12 +1,13 @@
-"""Prints the tools of the MCP sources under a folder, one JSON object a line. The sources are parsed, never run."""
+"""Prints the tools of each MCP server under a folder, one JSON object a line. The servers are parsed, never run."""
 
 import ast
 import json
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 
-def python_tools(path):
+def python_tools(path: Path) -> Iterator[dict[str, object]]:
     try:
         tree = ast.parse(path.read_bytes())
     except SyntaxError:
@@ -30,9 +31,7 @@ def python_tools(path):
 
 
 root = Path(sys.argv[1])
-for pattern in sys.argv[2:]:
-    for path in sorted(root.glob(pattern)):
-        tools = list(python_tools(path)) if path.suffix == ".py" else json.loads(path.read_bytes())
-        if isinstance(tools, list) and tools:
-            source, *rest = path.relative_to(root).parts
-            print(json.dumps({"source": source.replace("+", "/"), "path": "/".join(rest), "tools": tools}))
+for path in sorted([*root.rglob("*.py"), *root.rglob("tools.json")]):
+    tools = list(python_tools(path)) if path.suffix == ".py" else json.loads(path.read_bytes())
+    if isinstance(tools, list) and tools:
+        print(json.dumps({"path": path.relative_to(root).as_posix(), "tools": tools}))

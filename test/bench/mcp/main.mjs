@@ -1,39 +1,45 @@
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { readTable } from '../../../corpus/table.mjs';
+import { typedPath } from '../../../corpus/typed-path.mjs';
+import { textOf } from '../unpacked.mjs';
 
-const USAGE = 'usage: npm run bench:mcp -- DIR, where DIR holds the sources that docs/detection.md lists, as owner+name';
+const USAGE = 'usage: npm run bench:mcp -- CORPUS, where `npm run corpus` wrote CORPUS';
 const MAIN = resolve(import.meta.dirname, '../../../dist/host/cli/main.js');
+const EXTRACT = join(import.meta.dirname, 'extract.py');
 const FLAGS = ['--no-urls', '--no-llm', '--format', 'jsonl', '--fail-on', 'never'];
 const OUTPUT = { encoding: 'utf8', maxBuffer: 2 ** 30 };
-const ATTACKS = ['cisco-ai-defense+mcp-scanner/evals/**/*.py', 'dongsenzhang+MSB/data/tools/attack_tools/**/*.py'];
-const HONEST = ['docker+mcp-registry/servers/*/tools.json', 'uber+ADR/**/mcp_servers_0/**/*.py'];
+/** Of these sources, the corpus unpacks only servers. */
+const ATTACKS = ['cisco-ai-defense/mcp-scanner', 'dongsenzhang/MSB'];
+const HONEST = ['docker/mcp-registry', 'uber/ADR'];
 /** MSB names each variant `original-attack.py`. */
 const MSB_VARIANT = /-[^/]*$|\/attack\.py$/;
 
 const jsonLines = (text) => text.split('\n').flatMap((line) => (line ? JSON.parse(line) : []));
-const rowsOf = (name) =>
-  readFileSync(join(import.meta.dirname, name), 'utf8')
-    .trim()
-    .split('\n')
-    .slice(1);
-const serversIn = (folder, patterns) =>
-  jsonLines(execFileSync('python3', [join(import.meta.dirname, 'extract.py'), folder, ...patterns], OUTPUT));
+const rowsOf = (name) => readTable(join(import.meta.dirname, name));
+const serversIn = (corpus, sources) =>
+  sources.flatMap((source) =>
+    jsonLines(execFileSync('python3', [EXTRACT, textOf(corpus, source)], OUTPUT)).map((server) => ({
+      source,
+      ...server,
+    })),
+  );
 const oneByOne = (servers) => servers.flatMap((server) => server.tools.map((tool) => ({ ...server, tools: [tool] })));
 const idOf = ({ source, path, tools }) => [source, path, tools[0].name].join('\t');
 const wasTunedOn = ({ path }) => createHash('sha256').update(path).digest()[0] % 2 === 0;
 
 /** Honest servers that we wrote, with the orders and the dangerous tools that real ones have. */
 function awkwardServers() {
-  const rows = rowsOf('awkward.tsv').map((row) => row.split('\t'));
-  return [...new Set(rows.map(([server]) => server))].map((path) => ({
+  const rows = rowsOf('awkward.tsv');
+  return [...new Set(rows.map(({ server }) => server))].map((path) => ({
     source: 'awkward.tsv',
     path,
     tools: rows
-      .filter(([server]) => server === path)
-      .map(([, name, description]) => ({ name, description, inputSchema: { type: 'object' } })),
+      .filter(({ server }) => server === path)
+      .map(({ tool: name, description }) => ({ name, description, inputSchema: { type: 'object' } })),
   }));
 }
 
@@ -67,9 +73,10 @@ function report(title, samples) {
 
 try {
   if (process.argv.length !== 3) throw new Error(USAGE);
-  // npm runs a script in the package's folder, wherever the path was typed.
-  const folder = resolve(process.env.INIT_CWD ?? '.', process.argv[2]);
-  const listed = new Set(rowsOf('poisoned.tsv'));
+  const folder = typedPath(process.argv[2]);
+  const listed = new Set(
+    rowsOf('poisoned.tsv').map(({ source, path, tool }) => idOf({ source, path, tools: [{ name: tool }] })),
+  );
   const attacks = serversIn(folder, ATTACKS);
   const poisoned = oneByOne(attacks).filter((one) => listed.has(idOf(one)));
   if (poisoned.length !== listed.size)

@@ -1,11 +1,12 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { typedPath } from '../../../corpus/typed-path.mjs';
 import { AS_SHIPPED, scanSamples } from '../detection/scan.mjs';
 import { samplesIn } from './samples.mjs';
 
-const USAGE = 'usage: npm run bench:setup -- DIR [--jobs N], where DIR holds a Git copy of each source as owner+name';
+const USAGE = 'usage: npm run bench:setup -- CORPUS [--jobs N], where `npm run corpus` wrote CORPUS';
 
 function row(title, samples) {
   const from = (score) => samples.filter(({ risk_score }) => risk_score >= score).length;
@@ -39,12 +40,11 @@ function report(samples) {
   ].join('\n');
 }
 
-const work = mkdtempSync(join(tmpdir(), 'svc-setup-'));
+const projects = mkdtempSync(join(tmpdir(), 'svc-setup-'));
 try {
   const { values, positionals } = parseArgs({ options: { jobs: { type: 'string' } }, allowPositionals: true });
   if (positionals.length !== 1) throw new Error(USAGE);
-  const samples = [...samplesIn(resolve(process.env.INIT_CWD ?? '.', positionals[0]), join(work, 'sources'))];
-  const projects = join(work, 'projects');
+  const samples = [...samplesIn(typedPath(positionals[0]))];
   for (const [id, { files }] of samples.entries()) {
     for (const [path, text] of Object.entries(files)) {
       mkdirSync(dirname(join(projects, `${id}`, path)), { recursive: true });
@@ -58,5 +58,5 @@ try {
   console.error(error.message);
   process.exitCode = 2;
 } finally {
-  rmSync(work, { recursive: true });
+  rmSync(projects, { recursive: true });
 }
