@@ -49,9 +49,11 @@ export const isSkillLike = (kind: ComponentKind | null) => kind === null || kind
 /** A name is the component's own text, and may be as long as its author likes. */
 export const shortName = (name: string) => shorten(name, 80);
 
-export const nameOfComponent = ({ skill_name, kind, target }: Named) =>
-  skill_name?.trim() ||
-  (isSkillLike(kind) ? 'unnamed skill' : (/[^/]{2,}$/.exec(target.slice(-200))?.[0] ?? nounOf(kind)));
+export function nameOfComponent({ skill_name, kind, target }: Named): string {
+  // A skill's file is always SKILL.md.
+  const fileName = (kind ?? 'skill') === 'skill' ? undefined : /[^/]{2,}$/.exec(target.slice(-200))?.[0];
+  return skill_name?.trim() || (fileName ?? `unnamed ${nounOf(kind)}`);
+}
 
 export const shownName = (component: Named) => shortName(nameOfComponent(component));
 

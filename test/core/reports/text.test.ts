@@ -30,6 +30,14 @@ function summaryOf(scans, failures = []) {
 }
 
 describe('the report on one skill', () => {
+  it.each([
+    ['skill', 'pdf/SKILL.md', 'unnamed skill'],
+    ['file', 'saved/reply.json', 'reply.json'],
+    ['file', '-', 'unnamed file'],
+  ])('calls a nameless %s at %s %j', (kind, target, name) => {
+    expect(report({ kind, target, skill_name: null, skill_author: null }).split('\n')[0]).toContain(`/100  ${name}`);
+  });
+
   it('gives the verdict first, then the finding and what the scan rested on', () => {
     const metadata = {
       encodings: ['base64', 'hex'],
