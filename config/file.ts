@@ -1,8 +1,9 @@
 import { basename, extname } from 'node:path';
-import { getSystemErrorMap, stripVTControlCharacters } from 'node:util';
+import { stripVTControlCharacters } from 'node:util';
 import type { Loader } from 'cosmiconfig';
 import { InputError } from '../core/input-error.js';
 import type { Policy } from '../core/policy/policy.js';
+import { causeOf } from '../core/skill/member.js';
 import { decodeBytes } from '../core/text/decode-bytes.js';
 import { printable, safeText } from '../core/text/evidence.js';
 import type { PartialSettings } from './schema.js';
@@ -14,7 +15,7 @@ const MARKED_LINE = /^> *(\d+) \|/m;
 const QUOTATION = / while parsing|, (?:\.{3})?"/;
 
 /** The parsers quote the file in their message, and it may hold a key. Only the cause and the line are kept. */
-function causeOf(error: unknown): string {
+function parserFault(error: unknown): string {
   // Their excerpt is coloured on a terminal, and wherever CI or FORCE_COLOR is set.
   const message = stripVTControlCharacters(error instanceof Error ? error.message : String(error));
   const lines = message.replace(HEADING, '').split('\n');
@@ -32,10 +33,8 @@ async function readConfigFile(file: string): Promise<unknown> {
     new InputError('invalid', `${printable(file)}: ${fault}`, { cause });
   const { readFile } = await import('node:fs/promises');
   const bytes = await readFile(file).catch((error: NodeJS.ErrnoException) => {
-    throw refuse(
-      `the configuration file ${error.code === 'ENOENT' ? 'does not exist' : `cannot be read: ${getSystemErrorMap().get(error.errno ?? 0)?.[1] ?? error.code}`}`,
-      error,
-    );
+    const fault = error.code === 'ENOENT' ? 'does not exist' : `cannot be read: ${causeOf(error)}`;
+    throw refuse(`the configuration file ${fault}`, error);
   });
   const text = decodeBytes(bytes);
   if (text.trim() === '') return {};
@@ -47,7 +46,7 @@ async function readConfigFile(file: string): Promise<unknown> {
     const content = await load(file, text);
     return basename(file) === 'package.json' ? content?.svc : content;
   } catch (error) {
-    throw refuse(causeOf(error), error);
+    throw refuse(parserFault(error), error);
   }
 }
 
