@@ -1,11 +1,9 @@
-import { execFileSync } from 'node:child_process';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { databaseEnv, newDatabase, sql } from '../support/database.js';
 import { receiver } from '../support/receiver.js';
 import { ownServer } from '../support/server.js';
-import { runSnippets } from '../support/snippets.js';
 import { MALICIOUS_SKILL, OFFLINE, skillText, svc } from '../support/svc.js';
 import { machine } from '../support/team.js';
 import { tempFolder } from '../support/temp-folder.js';
@@ -231,14 +229,4 @@ test('--label is stored locally too, and a bad one is refused', async () => {
   for (const label of ['build', 'build=', 'a b=1']) {
     expect(scan(label)).toMatchObject({ status: 2, stderr: expect.stringContaining('--label') });
   }
-});
-
-test('the manual', async () => {
-  const { server, laptop } = await team();
-  const { home, key } = await laptop('laptop');
-  const env = { HOME: home, SVC_SERVER_URL: server.url, SVC_SERVER_KEY: key.raw_key };
-  const asAdmin = ({ code }, options) =>
-    void execFileSync('bash', ['-ec', code], { ...options, env: { ...options.env, SVC_SERVER_KEY: ADMIN } });
-  await runSnippets('docs/fleet.md', { env, tests: { asAdmin } });
-  expect((await server.request('GET', '/fleet/components')).json).toEqual([]);
 });

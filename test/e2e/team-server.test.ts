@@ -168,7 +168,8 @@ test('the manual', async () => {
       options.env.SVC_SERVER_KEY ??= /svc_\S+/.exec(stdout)[0];
     }
   }
-  await runSnippets('docs/team-server.md', { env: { SVC_SERVER_URL: server.url }, tests: { onServer, asAdmin } });
+  const env = { HOME: tempFolder({}), SVC_SERVER_URL: server.url };
+  await runSnippets('docs/team-server.md', { env, tests: { onServer, asAdmin } });
 });
 
 test('says in a Markdown report that the server was not reached', async () => {
