@@ -5,7 +5,7 @@ import { THOROUGH } from './test/support/thorough.js';
 
 /** These take their database from test/support/database.ts or server.ts, and run a second time on PostgreSQL. */
 const ON_BOTH = [
-  'test/core/store/{store,jobs,mask-stored,name-search,rulings,team-copy}.test.ts',
+  'test/core/store/{store,jobs,mask-stored,name-search,rulings,slices,team-copy}.test.ts',
   'test/core/intel/{import/import,managing,retired}.test.ts',
   'test/host/runtime/plugin-cache.test.ts',
   'test/host/services/{analytics,secrets}.test.ts',

@@ -4,7 +4,7 @@ import type { Knex } from 'knex';
 export const LOCK_WAIT_MS = 10_000;
 
 /** What a write may need to itself. SQLite has one writer anyway; on PostgreSQL only writes of one subject take turns. */
-export const SUBJECTS = ['schema', 'intelligence', 'jobs', 'cache', 'fleet', 'rulings'] as const;
+export const SUBJECTS = ['schema', 'intelligence', 'jobs', 'cache', 'fleet', 'rulings', 'slices'] as const;
 export type Subject = (typeof SUBJECTS)[number];
 
 /**

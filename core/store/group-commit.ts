@@ -1,8 +1,9 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { StoreUnavailable } from './store-unavailable.js';
 
-/** The larger the crowd, the longer its next group is left to fill. A write that comes alone never waits. */
-const gatheringMs = (crowd: number) => Math.min(6 * crowd, 50);
+/** How long a write may wait for those that are expected, and how often it looks. */
+const GATHERING_MS = 50;
+const LOOKS = 10;
 /** Bounds how long one transaction keeps the lock and the thread. */
 const LARGEST_GROUP = 64;
 
@@ -16,6 +17,7 @@ interface Waiting<Item> {
 export class GroupCommit<Item> {
   private readonly waiting: Waiting<Item>[] = [];
   private draining: Promise<void> | undefined;
+  private expected = 0;
 
   /** `commit` writes all of the items or none. */
   constructor(private readonly commit: (items: readonly Item[]) => Promise<void>) {}
@@ -28,14 +30,31 @@ export class GroupCommit<Item> {
     });
   }
 
+  /** Says that an item will follow from this work, so that a group may wait for it. */
+  async expecting<Value>(work: Promise<Value>): Promise<Value> {
+    this.expected++;
+    try {
+      return await work;
+    } finally {
+      this.expected--;
+    }
+  }
+
   private async drain(): Promise<void> {
-    await nextTurn();
     while (this.waiting.length > 0) {
-      const group = this.waiting.splice(0, LARGEST_GROUP);
-      await this.settle(group);
-      if (group.length > 1 && this.waiting.length < LARGEST_GROUP) await sleep(gatheringMs(group.length));
+      await this.gather();
+      await this.settle(this.waiting.splice(0, LARGEST_GROUP));
     }
     this.draining = undefined;
+  }
+
+  /** Until as many wait as are expected: half of the callers then keep the threads busy, and one alone never waits. */
+  private async gather(): Promise<void> {
+    await nextTurn();
+    const deadline = performance.now() + GATHERING_MS;
+    while (this.waiting.length < Math.min(this.expected, LARGEST_GROUP) && performance.now() < deadline) {
+      await sleep(GATHERING_MS / LOOKS);
+    }
   }
 
   private async settle(group: readonly Waiting<Item>[]): Promise<void> {

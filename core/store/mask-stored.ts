@@ -78,7 +78,6 @@ const TABLES: Readonly<Record<string, readonly [string, Readonly<Record<string, 
       file_hashes: files,
     },
   ],
-  scan_labels: ['scan', { value: text }],
   scan_jobs: ['id', { target, reason: text }],
   job_runs: ['position', { error: text }],
   deliveries: ['id', { payload: json }],
@@ -106,11 +105,7 @@ async function maskBatch(trx: Knex): Promise<boolean> {
     for (const [column, mask] of Object.entries(masks)) {
       const stored = row[column] ?? null;
       const masked = stored && mask(stored, row);
-      // A scan's labels share its key, so the old value picks the row.
-      if (masked !== stored)
-        await trx(subject)
-          .where({ [key]: row[key], [column]: stored })
-          .update(column, masked);
+      if (masked !== stored) await trx(subject).where(key, row[key]).update(column, masked);
     }
   }
   await trx('unmasked')
@@ -121,7 +116,8 @@ async function maskBatch(trx: Knex): Promise<boolean> {
 
 /**
  * Masks the tables that a migration listed in `unmasked`. Each batch is a transaction of its own, so other processes
- * can write or help meanwhile, and one that is stopped leaves the rest to the next.
+ * can write or help meanwhile, and one that is stopped leaves the rest to the next. A migration that lists `scans`
+ * must leave no slice of them.
  */
 export async function maskStored(database: Database): Promise<void> {
   while (await database.write(maskBatch, 'schema'));

@@ -27,6 +27,7 @@ import { up as feeds } from './migrations/022-feeds.js';
 import { up as rulings } from './migrations/023-rulings.js';
 import { up as receipts } from './migrations/024-receipts.js';
 import { up as nameSearch } from './migrations/025-name-search.js';
+import { up as scanSlices } from './migrations/026-scan-slices.js';
 import { countOf } from './rows.js';
 
 /** A migration's number is its place here. One that has been released never changes. */
@@ -56,6 +57,7 @@ const MIGRATIONS = [
   rulings,
   receipts,
   nameSearch,
+  scanSlices,
 ];
 
 /** How many migrations the database has had. It only reads, and throws for one that is not ours to change. */

@@ -1,5 +1,5 @@
 import type { Knex } from 'knex';
-import { isPostgres } from './database.js';
+import { holding } from './rows.js';
 
 /** It keeps an index entry small. A name is searched this far. */
 const LONGEST = 200;
@@ -20,6 +20,4 @@ export const searchName = (name: string): string =>
     .normalize()
     .replaceAll('ς', 'σ');
 
-/** The rows whose name has this text in it. No character is a wildcard. */
-export const nameHas = (db: Knex, text: string): Knex.Raw =>
-  db.raw(`${isPostgres(db) ? 'strpos' : 'instr'}(search_name, ?) > 0`, [searchName(text)]);
+export const nameHas = (db: Knex, text: string): Knex.Raw => holding(db, 'search_name', searchName(text));

@@ -1,5 +1,6 @@
 import type { Knex } from 'knex';
 import { toColumn } from './columns.js';
+import { isPostgres } from './database.js';
 
 export interface Paging {
   readonly limit: number;
@@ -29,6 +30,20 @@ export function equalTo(filters: Readonly<Record<string, string | undefined>>): 
     Object.entries(filters).flatMap(([column, value]) => (value === undefined ? [] : [[column, toColumn(value)]])),
   );
 }
+
+/** A condition with one parameter, however many the values are. */
+export function among(
+  db: Knex,
+  column: string | Knex.Raw,
+  values: readonly (string | null)[] | readonly number[],
+): Knex.Raw {
+  if (isPostgres(db)) return db.raw('?? = any (?)', [column, values as string[]]);
+  return db.raw('?? in (select value from json_each(?))', [column, JSON.stringify(values)]);
+}
+
+/** The rows that have this text in a column. No character is a wildcard. */
+export const holding = (db: Knex, column: string, text: string): Knex.Raw =>
+  db.raw(`${isPostgres(db) ? 'strpos' : 'instr'}(??, ?) > 0`, [column, text]);
 
 export async function countOf(query: Knex.QueryBuilder): Promise<number> {
   const [{ total }] = await query.clone().count({ total: '*' });

@@ -1,4 +1,4 @@
-import { maskedDecision, maskedLabels } from '../findings/masked-scan.js';
+import { maskedDecision } from '../findings/masked-scan.js';
 import type { Scan } from '../findings/scan.js';
 import type { Sent } from '../findings/suppressions.js';
 import { decide, decidedAt } from '../policy/decide.js';
@@ -77,17 +77,6 @@ export function scanColumns(scan: Scan, origin: ScanOrigin, added: number) {
     labels: JSON.stringify(origin.labels),
     inventory: inventoryOf(scan, origin),
   };
-}
-
-/** Masked, so that a filter finds a label by the value that was sent. */
-export const labelColumns = (labels: ScanOrigin['labels']) =>
-  Object.entries(maskedLabels(labels)).map(([name, value]) => ({ name: toColumn(name), value: toColumn(value) }));
-
-export function labelRows(scan: StoredScan, added: number) {
-  const { labels, verdict, risk_score, key_id, created_at } = scan;
-  const inventory = inventoryOf(scan, scan);
-  const ofScan = { scan: added, verdict, risk_score, key_id: toColumn(key_id), created_at, inventory };
-  return labelColumns(labels).map((label) => ({ ...label, ...ofScan }));
 }
 
 export function detailColumns(scan: StoredScan, added: number) {

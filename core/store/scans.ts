@@ -11,12 +11,11 @@ import { reserveInsertionTimes } from './insertion-clock.js';
 import { addJudgements } from './judgements.js';
 import { queueDeliveries } from './queue/queued-deliveries.js';
 import { completeJob, type JobEnding } from './queue/scan-jobs.js';
-import { countOf, type Page, type Paging } from './rows.js';
+import { among, countOf, type Page, type Paging } from './rows.js';
 import {
   type DecisionColumns,
   detailColumns,
   type ListedScan,
-  labelRows,
   listedScanOf,
   type ScanColumns,
   type ScanOrigin,
@@ -25,6 +24,7 @@ import {
   storedScanOf,
 } from './scan-rows.js';
 import { type ScanFilter, searchScans } from './scan-search.js';
+import { dropSlicesOf, sliceScans } from './slices/upkeep.js';
 import { addToTotals } from './totals.js';
 
 export type { ListedScan, ScanFilter, ScanOrigin, StoredScan };
@@ -38,6 +38,8 @@ interface Saving {
 }
 
 const READ_AT_ONCE = 50;
+/** So many scans are stored between two looks at whether a slice is due. */
+const SLICING_STEP = 512;
 const PRUNED_AT_ONCE = 2000;
 /** Long enough for a writer in another process to get its turn. */
 const PRUNING_PAUSE_MS = 25;
@@ -67,6 +69,7 @@ export class ScanRepository {
   private readonly savings = new GroupCommit<Saving>((group) =>
     this.database.write((trx) => this.insert(trx, group), group.some((one) => one.succession) ? 'fleet' : undefined),
   );
+  private unsliced = 0;
 
   constructor(private readonly database: Database) {}
 
@@ -79,12 +82,25 @@ export class ScanRepository {
   ): Promise<void> {
     if (scans.length === 0) return;
     // The skills of a batch each bring their own labels.
-    await this.savings.add({ scans: scans.map((scan) => ({ ...origin, ...scan })), deliveries, job });
+    await this.add({ scans: scans.map((scan) => ({ ...origin, ...scan })), deliveries, job });
   }
 
   /** Makes it the fleet's record of its content. It is dropped, with its deliveries, if another has become that. */
   saveInFleet(scan: StoredScan, deliveries: readonly PendingDelivery[], succession: Succession): Promise<void> {
-    return this.savings.add({ scans: [{ ...scan, inventory: 'fleet' }], deliveries, succession });
+    return this.add({ scans: [{ ...scan, inventory: 'fleet' }], deliveries, succession });
+  }
+
+  /** For scanning that ends in a save, which others may then wait to share a transaction with. */
+  expecting<Value>(scanning: Promise<Value>): Promise<Value> {
+    return this.savings.expecting(scanning);
+  }
+
+  private async add(saving: Saving): Promise<void> {
+    await this.savings.add(saving);
+    this.unsliced += saving.scans.length;
+    if (this.unsliced < SLICING_STEP) return;
+    this.unsliced = 0;
+    await sliceScans(this.database);
   }
 
   private async insert(trx: Knex.Transaction, offered: readonly Saving[]): Promise<void> {
@@ -101,7 +117,6 @@ export class ScanRepository {
       scans: scans.map((scan, index) => scanColumns(scan, scan, first + index)),
       scan_details: scans.map((scan, index) => detailColumns(scan, first + index)),
       scan_acts: scans.flatMap((scan, index) => actRows(scan.acts, first + index)),
-      scan_labels: scans.flatMap((scan, index) => labelRows(scan, first + index)),
     };
     for (const [table, ofTable] of Object.entries(rows)) await this.database.insert(trx, table, ofTable);
     const deliveries = group.flatMap((saving) => saving.deliveries);
@@ -161,16 +176,18 @@ export class ScanRepository {
     for (;;) {
       const deleted = await this.database.write(async (trx) => {
         const installed = trx('fleet_versions').where('scan_id', trx.ref('scans.scan_id')).select('number');
-        const old = trx('scans')
-          .where('created_at', '<', before)
-          .whereNotExists(installed)
-          .select('added')
-          .limit(PRUNED_AT_ONCE);
-        return trx('scans').whereIn('added', old).delete();
-      });
+        const old = trx('scans').where('created_at', '<', before).whereNotExists(installed);
+        const added: number[] = await old.limit(PRUNED_AT_ONCE).pluck('added');
+        await dropSlicesOf(trx, added);
+        return trx('scans')
+          .where(among(trx, 'added', added))
+          .delete();
+      }, 'slices');
       pruned += deleted;
-      if (deleted < PRUNED_AT_ONCE) return pruned;
+      if (deleted < PRUNED_AT_ONCE) break;
       await sleep(PRUNING_PAUSE_MS);
     }
+    await sliceScans(this.database);
+    return pruned;
   }
 }

@@ -1,5 +1,5 @@
 import type { Knex } from 'knex';
-import { among } from './fleet/rows.js';
+import { among } from './rows.js';
 
 /**
  * Narrows a query to the rows in whose JSON `column` one of some texts holds `search`, in any letter case. It reads

@@ -33,6 +33,7 @@ import { RulingRepository } from './rulings.js';
 import { ScanRepository } from './scans.js';
 import { seed } from './seed.js';
 import { SignatureRepository } from './signatures.js';
+import { sliceScans } from './slices/upkeep.js';
 import { StoreUnavailable } from './store-unavailable.js';
 
 export interface Store extends Pick<Database, 'engine' | 'name'> {
@@ -83,7 +84,7 @@ function createPrivate(file: string): void {
 }
 
 /**
- * Opens a SQLite file or a PostgreSQL URL, and creates, migrates and seeds as needed. Throws an `InputError` that names
+ * Opens a SQLite file or a PostgreSQL URL, and creates, migrates, seeds and slices as needed. Throws an `InputError` that names
  * a database which cannot be used.
  */
 export async function openDatabase(location: string): Promise<Database> {
@@ -92,6 +93,7 @@ export async function openDatabase(location: string): Promise<Database> {
     if (database.engine === 'sqlite') createPrivate(location);
     await migrate(database);
     await seed(database);
+    await sliceScans(database);
     return database;
   } catch (error) {
     await database.close();

@@ -153,7 +153,7 @@ export class SubmitScans {
           submission,
         });
       }
-      const scans = await Promise.all(
+      const scanning = Promise.all(
         ready.map(async ({ skill, options, submission: { choices, amend } }) => ({
           ...(await this.scanSkill.run(skill, options).then(amend)),
           sent: options.sent,
@@ -162,6 +162,7 @@ export class SubmitScans {
           inventory: choices.installed ? ('machine' as const) : undefined,
         })),
       );
+      const scans = await this.store.scans.expecting(scanning);
       await this.recordScans.run(scans);
       for (const scan of scans) this.metrics.scanned(scan);
       return scans as { readonly [Index in keyof All]: Scan };

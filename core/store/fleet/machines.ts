@@ -5,8 +5,8 @@ import { InputError } from '../../input-error.js';
 import { fromColumn, toColumn } from '../columns.js';
 import type { Database } from '../database.js';
 import { searchName } from '../name-search.js';
-import { labelColumns } from '../scan-rows.js';
-import { among } from './rows.js';
+import { among } from '../rows.js';
+import { labelColumns } from './rows.js';
 
 interface Known {
   readonly number: number;

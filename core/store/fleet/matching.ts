@@ -2,8 +2,8 @@ import type { Knex } from 'knex';
 import type { ComponentFilter } from '../../fleet/records.js';
 import { hostTerm, packageTerm } from '../../fleet/terms.js';
 import { nameHas } from '../name-search.js';
-import { countOf, equalTo, type Page, type Paging } from '../rows.js';
-import { among, type MachineRow } from './rows.js';
+import { among, countOf, equalTo, type Page, type Paging } from '../rows.js';
+import type { MachineRow } from './rows.js';
 
 /** With more installs than this, it is quicker to ask each machine than to go through them. */
 const FEW_INSTALLS = 150_000;

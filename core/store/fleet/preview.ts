@@ -7,9 +7,9 @@ import type { ComponentKind } from '../../setup/component.js';
 import type { RulingRecord } from '../../team/review.js';
 import { fromColumn, toColumn } from '../columns.js';
 import type { Database } from '../database.js';
-import type { Paging } from '../rows.js';
+import { among, type Paging } from '../rows.js';
 import { having, type Narrow, NUMBER, pageOfMachines, versionsAt, whereAny } from './matching.js';
-import { among, machineOf, VERSION_COLUMNS, versionOf } from './rows.js';
+import { machineOf, VERSION_COLUMNS, versionOf } from './rows.js';
 
 /** The acts of one kind that a rule forbids, in components of these kinds. */
 export interface Forbidden {

@@ -10,8 +10,7 @@ import type {
 import { fromColumn, toColumn } from '../columns.js';
 import type { Database } from '../database.js';
 import { nameHas } from '../name-search.js';
-import { countOf, equalTo, type Page, type Paging } from '../rows.js';
-import { labelColumns } from '../scan-rows.js';
+import { among, countOf, equalTo, type Page, type Paging } from '../rows.js';
 import {
   commonestFirst,
   FEW_MATCHES,
@@ -24,7 +23,7 @@ import {
   versionsAt,
   whereAny,
 } from './matching.js';
-import { among, type MachineRow, machineOf, VERSION_COLUMNS, versionOf } from './rows.js';
+import { labelColumns, type MachineRow, machineOf, VERSION_COLUMNS, versionOf } from './rows.js';
 
 /** Of one component's versions or one machine's matches, in a list. */
 const SHOWN = 10;

@@ -4,7 +4,8 @@ import type { Holder, Place } from '../../fleet/records.js';
 import { termsOf } from '../../fleet/terms.js';
 import { toColumn } from '../columns.js';
 import type { Database } from '../database.js';
-import { among, type MachineRow, machineOf } from './rows.js';
+import { among } from '../rows.js';
+import { type MachineRow, machineOf } from './rows.js';
 
 /** Which scan is the fleet's record of some content. */
 export interface Standing {

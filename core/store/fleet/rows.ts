@@ -1,17 +1,10 @@
-import type { Knex } from 'knex';
+import { maskedLabels } from '../../findings/masked-scan.js';
 import type { Machine, Version } from '../../fleet/records.js';
-import { fromColumn, isoTime } from '../columns.js';
-import { isPostgres } from '../database.js';
+import { fromColumn, isoTime, toColumn } from '../columns.js';
 
-/** A condition with one parameter, however many the values are. */
-export function among(
-  db: Knex,
-  column: string | Knex.Raw,
-  values: readonly (string | null)[] | readonly number[],
-): Knex.Raw {
-  if (isPostgres(db)) return db.raw('?? = any (?)', [column, values as string[]]);
-  return db.raw('?? in (select value from json_each(?))', [column, JSON.stringify(values)]);
-}
+/** Masked, so that a filter finds a label by the value that was sent. */
+export const labelColumns = (labels: Machine['labels']) =>
+  Object.entries(maskedLabels(labels)).map(([name, value]) => ({ name: toColumn(name), value: toColumn(value) }));
 
 export interface MachineRow extends Omit<Machine, 'labels'> {
   readonly number: number;

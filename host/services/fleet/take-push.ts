@@ -83,7 +83,8 @@ export class TakePush {
     // Both are read first: a change during the scan then leaves it marked as older, never as newer.
     const [current, matched] = [await this.basis(), await this.rescan.revision()];
     if (standing.basis === current) return null;
-    const scan = { ...(await this.scanSkill.run(skill, OPTIONS)), sent: OPTIONS.sent, key_id, labels: {} };
+    const scanned = await scans.expecting(this.scanSkill.run(skill, OPTIONS));
+    const scan = { ...scanned, sent: OPTIONS.sent, key_id, labels: {} };
     const failed = scan.coverage.layers.find(({ status }) => status === 'failed');
     const before = standing.scan_id === null ? undefined : await scans.get(standing.scan_id);
     // A failed layer takes back nothing that is known, and is tried again at the next push.

@@ -3,7 +3,7 @@ import Sqlite from 'better-sqlite3';
 
 const YEAR_MS = 365 * 86_400_000;
 const RULES = 120;
-const TABLES = ['scans', 'scan_details', 'scan_labels'];
+const TABLES = ['scans', 'scan_details'];
 
 export const scanId = (n) => `00000000-0000-4000-8000-${String(n).padStart(12, '0')}`;
 /** Each content is scanned about five times. */
@@ -29,10 +29,6 @@ const scans = (count) => `
     'Skill-' || (n % 200000), 'skill-' || (n % 200000), 'author-' || (n % 9000), iif(${draw(5443, 5)} > 0, 'key-1', 'key-' || (2 + n % 9)),
     iif(luck < 70, luck % 10, (luck - 66) * 3), iif(luck < 70, 0, 3), 20 + n % 90, 1, at
   from made`;
-
-const LABELS = `
-  insert into scan_labels (scan, name, value, verdict, key_id, risk_score, created_at)
-  select added, label.key, label.value, verdict, key_id, risk_score, created_at from scans, json_each(labels) as label`;
 
 /** Three findings for each scan that is not clean, with a few rules far more common than the rest. */
 const TOTALS = `
@@ -67,6 +63,6 @@ export function fill(file, count) {
   const details = `
     insert into scan_details select at * 250, indicators, file_hashes, revisions, capabilities, coverage, findings, suppressed, sent, fail_on, decision
     from made cross join real on clean = (luck < 70)`;
-  db.exec([numbered(count), scans(count), details, LABELS, TOTALS, ...indexes.map(({ sql }) => sql)].join(';'));
+  db.exec([numbered(count), scans(count), details, TOTALS, ...indexes.map(({ sql }) => sql)].join(';'));
   db.close();
 }

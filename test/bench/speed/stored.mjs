@@ -41,6 +41,8 @@ const routes = (scans) => ({
     'search=nothing',
     'search=skill-1&verdict=CLEAN&key_id=key-1',
     'search=ll-1234&label=env:prod',
+    `search=skill&label=env:prod&label=source:registry&offset=${scans >> 2}`,
+    'search=ll-1234&limit=1000',
     'search=skill&days=30',
     'days=365',
     'days=30&verdict=MALICIOUS&label=env:prod',

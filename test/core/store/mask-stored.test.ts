@@ -56,7 +56,7 @@ async function opened(database) {
 it('masks what 0.1.0 stored, in every table, while two processes open it', async () => {
   const { database, scan_id, other } = await releasedDatabase();
   const [store] = await Promise.all([opened(database), opened(database)]);
-  for (const table of 'scans scan_details scan_labels scan_jobs deliveries cache job_runs audit'.split(' ')) {
+  for (const table of 'scans scan_details scan_jobs deliveries cache job_runs audit'.split(' ')) {
     expect(JSON.stringify(await sql(database, `select * from ${table}`)), table).not.toMatch(`${SECRET}`);
   }
   expect(await sql(database, 'select * from unmasked')).toEqual([]);

@@ -8,9 +8,8 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { builtInIntelligence } from '../../../core/intel/built-in.js';
 import { signatureKey } from '../../../core/intel/keys.js';
 import { SEED } from '../../../core/intel/seed.js';
-import { searchScans } from '../../../core/store/scan-search.js';
 import { SqliteDatabase } from '../../../core/store/sqlite.js';
-import { openDatabase, openStore } from '../../../core/store/store.js';
+import { openStore } from '../../../core/store/store.js';
 import { StoreUnavailable } from '../../../core/store/store-unavailable.js';
 import { lockScans, newDatabase, ON_POSTGRES, sql } from '../../support/database.js';
 import { actWith, findingWith, scanWith } from '../../support/scans.js';
@@ -122,42 +121,6 @@ describe('scans', () => {
     expect(await found({ labels: { x: '1', y: '2' } })).toBe('2ba');
   });
 
-  it('finds what a plain filter of the scans finds, whatever the filters and the page', async () => {
-    const {
-      path,
-      store: { scans },
-    } = await fresh();
-    const database = closing(await openDatabase(path));
-    const few = (...values) => fc.constantFrom(...values);
-    const labels = fc.dictionary(few('x', 'y', 'z'), few('1', '2'), { noNullPrototype: true });
-    const columns = {
-      verdict: few('CLEAN', 'CAUTION'),
-      kind: few('skill', 'hook'),
-      content_hash: few('c1', 'c2'),
-      key_id: few('k1', 'k2'),
-      labels,
-    };
-    const stored = fc
-      .sample(fc.record({ ...columns, risk_score: fc.nat(3), created_at: fc.nat(20) }), 300)
-      .map((fields, n) => scanWith({ ...fields, scan_id: `${n}` }));
-    await scans.save(stored, LOCAL);
-    const newestFirst = stored.toReversed().sort((a, b) => b.created_at - a.created_at);
-    const has = (record, wanted = {}) => Object.entries(wanted).every(([name, value]) => record[name] === value);
-    const filters = fc.record({ ...columns, min_risk_score: fc.nat(4) }, { requiredKeys: [] });
-    const property = fc.asyncProperty(filters, few(0, 0, 3, 40), async (filter, offset) => {
-      const { labels, min_risk_score = 0, ...equal } = filter;
-      const ids = newestFirst
-        .filter((scan) => has(scan, equal) && has(scan.labels, labels) && scan.risk_score >= min_risk_score)
-        .map(({ scan_id }) => scan_id);
-      const { total, rows } = await scans.list({ ...filter, limit: 10, offset });
-      expect([total, rows.map(({ scan_id }) => scan_id)]).toEqual([ids.length, ids.slice(offset, offset + 10)]);
-      // The way that labels take when they are each on very many scans.
-      const search = (limit) => database.read((db) => searchScans(db, { ...filter, limit: 10, offset }, limit));
-      if (Object.keys(labels ?? {}).length > 1) expect(await search(1)).toEqual(await search(1000));
-    });
-    await fc.assert(property, { numRuns: 150 });
-  });
-
   it('stores saves that arrive together, and fails only the bad one', async () => {
     const { scans, analytics } = (await fresh()).store;
     const saves = ['a', 'b', 'a', 'c'].map((scan_id) => scans.save([scanWith({ scan_id })], LOCAL));
@@ -212,20 +175,16 @@ describe('scans', () => {
     expect((await scans.list(PAGE)).total).toBe(0);
   });
 
-  it('gives a rescan every act in order, and finds a host by its index', async () => {
-    const { path, store } = await fresh();
+  it('gives a rescan every act in order', async () => {
+    const { store } = await fresh();
     const acts = Array.from({ length: 5000 }, (_, n) => actWith({ value: `h${5000 - n}.test` }));
     await store.scans.save([scanWith({ acts }), scanWith({ scan_id: 'other', content_hash: 'c2' })], LOCAL);
     const latest = [];
     for await (const scan of store.scans.latest()) latest.push(scan.acts);
     expect(latest).toEqual([acts, []]);
-    const query = "select scan from scan_acts where kind = 'contacts' and value = 'h7.test'";
-    expect(await sql(path, query)).toHaveLength(1);
-    const plan = await sql(path, `explain ${ON_POSTGRES ? '' : 'query plan'} ${query}`);
-    expect(JSON.stringify(plan)).toContain('scan_acts_kind_value_scan_index');
   });
 
-  it('prunes old scans with their details and labels, and keeps the totals', async () => {
+  it('prunes old scans with their details and acts, and keeps the totals', async () => {
     const { path, store } = await fresh();
     const scans = Array.from({ length: 2101 }, (_, n) =>
       scanWith({ scan_id: `${n}`, created_at: n, acts: [actWith()] }),
@@ -234,7 +193,7 @@ describe('scans', () => {
     const totals = () => sql(path, 'select * from hourly_scans');
     const before = await totals();
     expect(await store.scans.prune(2100)).toBe(2100);
-    for (const table of ['scans', 'scan_details', 'scan_labels', 'scan_acts']) expect(await count(path, table)).toBe(1);
+    for (const table of ['scans', 'scan_details', 'scan_acts']) expect(await count(path, table)).toBe(1);
     expect(before).not.toEqual([]);
     expect(await totals()).toEqual(before);
   });

