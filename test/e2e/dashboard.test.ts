@@ -105,7 +105,7 @@ describe.skipIf(!HAS_CHROMIUM)('in a browser', { timeout: 60_000 }, () => {
     await heading(page, 'No findings').waitFor();
     await page.goBack();
     await heading(page, '2 skills, worst first').waitFor();
-    expect(await page.locator('tbody .badge').allTextContents()).toEqual(['✕MALICIOUS', '✓CLEAN']);
+    expect(await page.locator('tbody .badge').allTextContents()).toEqual(['✕MALICIOUS', '✕blocked', '✓CLEAN']);
 
     await page.getByRole('link', { name: 'Compare versions' }).click();
     await page.getByRole('textbox', { name: 'Old version' }).fill(skillText('tool'));
