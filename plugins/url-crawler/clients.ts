@@ -71,19 +71,34 @@ const CALLS: readonly (readonly [Client, string])[] = [
   ['node', String.raw`fetch(?=\()`],
 ];
 const CALL = new RegExp(String.raw`\b(?:${CALLS.map(([, call]) => `(${call})`).join('|')})\b`, 'gi');
-const OWN_AGENT =
-  /(?:\s(?:-A|-U|--user-agent|-UserAgent)[ =]|user-agent["']? ?[:=] ?)(?:["']([ !#%&(-_a-~]{1,200})["']|([\w./-]{1,200})(?=\s|$)|([ !#%&(-_a-~]{1,200})["'])/i;
 
-/** The program that fetches the link at `at` in a statement: the last one named before it, or else the first after. */
-export function clientIn(statement: string, at: number): Client | undefined {
-  const calls = [...statement.matchAll(CALL)];
-  const call = calls.findLast(({ index }) => index < at) ?? calls[0];
-  return call && CALLS.find((_, group) => call[group + 1] !== undefined)?.[0];
+/** Printable, with no quotation mark and nothing that a shell would expand. */
+const AGENT_TEXT = '([ !#%&(-_a-~]{1,200})';
+const AGENT = String.raw`(?:["']${AGENT_TEXT}["']|([\w./-]{1,200})(?=\s|$)|${AGENT_TEXT}["'])`;
+const AGENT_HEADER = new RegExp(`user-agent["']? ?[:=] ?${AGENT}`, 'i');
+/** The same letters mean other things to other programs, as in `pip install -U`. */
+const AGENT_FLAGS: Partial<Record<Client, RegExp>> = {
+  curl: new RegExp(String.raw`\s(?:-[a-zA-Z]{0,8}A|--user-agent)[ =]${AGENT}`),
+  wget: new RegExp(String.raw`\s(?:-[a-z]{0,8}U|--user-agent)[ =]${AGENT}`),
+  powershell: new RegExp(String.raw`\s-UserAgent[ =]${AGENT}`, 'i'),
+};
+const ONE_COMMAND = /^(?:"[^"]*"|'[^']*'|[^;&|])*/;
+
+export interface Fetcher {
+  readonly client: Client;
+  /** The `User-Agent` that the command sets for itself, which a server may demand as a password. */
+  readonly ownAgent: string | undefined;
 }
 
-/** The `User-Agent` that a command sets for itself, which a server may demand as a password. */
-export function ownAgentIn(statement: string): string | undefined {
-  return OWN_AGENT.exec(statement)?.slice(1).find(Boolean)?.trim();
+/** The program that fetches the link at `at` in a statement: the last one named before it, or else the first after. */
+export function fetcherIn(statement: string, at: number): Fetcher | undefined {
+  const calls = [...statement.matchAll(CALL)];
+  const call = calls.findLast(({ index }) => index < at) ?? calls[0];
+  const client = call && CALLS.find((_, group) => call[group + 1] !== undefined)?.[0];
+  if (!client) return undefined;
+  const command = ONE_COMMAND.exec(statement.slice(call.index))?.[0] ?? '';
+  const agent = AGENT_FLAGS[client]?.exec(command) ?? AGENT_HEADER.exec(statement);
+  return { client, ownAgent: agent?.slice(1).find(Boolean)?.trim() };
 }
 
 export function headersOf(client: Client, ownAgent?: string): Headers {

@@ -1,4 +1,5 @@
 import type { LocatedIndicator, TextView } from '../../host/contracts/index.js';
+import { labelDefinedBy } from './reference-labels.js';
 import type { Use } from './usage.js';
 
 const IMAGE_ENDING = /\.(?:a?png|jpe?g|gif|webp|avif|svgz?|ico|bmp|tiff?|heic)$/i;
@@ -14,7 +15,6 @@ const EMBEDS = new RegExp(
   ].join('|')})`,
   'iy',
 );
-const DEFINITION = /(?:^|\n) {0,3}\[([^[\]\n]{1,100})\]:\s*<?$/;
 const IMAGE_REFERENCE = /!\[([^[\]]{0,500})\](?:\[([^[\]]{0,100})\])?(?!\()/g;
 
 const labelOf = (text: string) => text.trim().replace(/\s+/g, ' ').toLowerCase();
@@ -33,7 +33,7 @@ export function isEmbeddedImage({ view, offset }: Pick<LocatedIndicator, 'view' 
   const above = view.text.slice(Math.max(0, offset - REACH), offset).replace(/(?<!:)\/\/$/, '');
   EMBEDS.lastIndex = above.length;
   if (EMBEDS.test(above)) return true;
-  const label = DEFINITION.exec(above)?.[1];
+  const label = labelDefinedBy(above);
   return label !== undefined && imageLabelsIn(view).has(labelOf(label));
 }
 

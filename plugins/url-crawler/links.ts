@@ -81,11 +81,11 @@ export function linksOf({ documents, findings, indicators }: Sources): Link[] {
       const { type, value, file, line } = indicator;
       if (type !== 'url' || !URL.canParse(value)) continue;
       const mentioned = indicator.mentioned === true || mentions.has(placeOf(file, line) + value);
-      const { client, ownAgent, sends, ...usage } = usageOf(indicator);
+      const { fetcher, sends, ...usage } = usageOf(indicator);
       // The words round a picture do not make it a page, but a command may fetch one out of a tag.
-      const embedded = isEmbeddedImage(indicator) && !(client && usage.use === 'run');
+      const embedded = isEmbeddedImage(indicator) && !(fetcher && usage.use === 'run');
       const use = embedded ? 'link' : usage.use;
-      const headers = headersOf(client ?? usualClient(use, document), ownAgent);
+      const headers = headersOf(fetcher?.client ?? usualClient(use, document), fetcher?.ownAgent);
       const url = use === 'run' ? asCurlReads(indicator) : value;
       if (sends) sentTo.add(url);
       if (embedded || isImage(new URL(url), use)) pictures.add(url);

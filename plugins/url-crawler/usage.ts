@@ -1,5 +1,6 @@
 import type { LocatedIndicator } from '../../host/contracts/index.js';
-import { type Client, clientIn, ownAgentIn } from './clients.js';
+import { type Fetcher, fetcherIn } from './clients.js';
+import { labelDefinedBy } from './reference-labels.js';
 
 /** What a skill does with a link, riskiest first. */
 export const USES = ['run', 'obey', 'download', 'link'] as const;
@@ -10,8 +11,7 @@ export interface Usage {
   /** The skill posts to it, or presents a credential there. */
   readonly sends: boolean;
   /** The program that fetches it, if one is named. */
-  readonly client: Client | undefined;
-  readonly ownAgent: string | undefined;
+  readonly fetcher: Fetcher | undefined;
 }
 
 const BEFORE = 300;
@@ -127,17 +127,15 @@ function usageBetween(above: string, below: string, value: string): Usage {
     if (says(OBEYED) || (says(GOT) && THEN_OBEYED.test(sequel.slice(0, 200)))) return 'obey';
     return says(DOWNLOADED) ? 'download' : 'link';
   }
-  const clientOf = (text: string) => clientIn(text, text.indexOf(LINK));
-  const command = statements.find(clientOf) ?? '';
-  return { use: use(), sends: SENDS.some(says), client: clientOf(command), ownAgent: ownAgentIn(command) };
+  const fetcher = statements.map((text) => fetcherIn(text, text.indexOf(LINK))).find(Boolean);
+  return { use: use(), sends: SENDS.some(says), fetcher };
 }
-
-const DEFINITION = /(?:^|\n) {0,3}(\[[^[\]\n]{1,100}\]):\s*<?$/;
 
 /** For `[label]: address`, the usage in the sentences that refer to the label. */
 function throughReferences(above: string, value: string): Usage[] {
-  const label = DEFINITION.exec(above.slice(-BEFORE))?.[1];
-  if (label === undefined) return [];
+  const name = labelDefinedBy(above);
+  if (name === undefined) return [];
+  const label = `[${name}]`;
   const text = above.slice(0, above.lastIndexOf(label));
   const reference = new RegExp(label.replace(/\W/g, '\\$&'), 'gi');
   return [...text.matchAll(reference)].slice(0, MOST_REFERENCES).map(({ index }) => {
