@@ -2,6 +2,7 @@ import { RE2JS } from 're2js';
 import type { ActKind } from '../../host/contracts/index.js';
 import { ACT_KINDS, REACHING_OUT } from '../../host/contracts/internal.js';
 import type { ActTest, ActTests, ActText, Refuse, WrittenActTest, WrittenRule } from './custom-rule.js';
+import { regexSource } from './matcher.js';
 import { patternFault } from './pattern-fault.js';
 
 /** The whole field, or `api.github.com` would excuse `api.github.com.example.net`. */
@@ -23,10 +24,7 @@ function checkedTest({ kind, value, what, trigger, ...terms }: WrittenActTest, r
     written !== undefined && {
       [name]: [written].flat().map((pattern, index) => {
         if (pattern === null) return null;
-        const source =
-          typeof pattern === 'object'
-            ? RE2JS.translateRegExp(pattern.regex.replace(/\n$/, ''))
-            : wildcardPattern(String(pattern));
+        const source = typeof pattern === 'object' ? regexSource(pattern.regex) : wildcardPattern(String(pattern));
         const fault = patternFault(source)?.replace('"unless"', '"except"');
         return fault === undefined ? source : refuse(Array.isArray(written) ? [name, index] : [name], fault);
       }),

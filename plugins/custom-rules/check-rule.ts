@@ -4,7 +4,7 @@ import { printable, RULE_ID } from '../../host/contracts/internal.js';
 import { actMatcher } from './act-matcher.js';
 import { checkedActTests } from './check-acts.js';
 import type { CustomRule, ExampleAct, Refuse, WrittenPattern, WrittenRule } from './custom-rule.js';
-import { RuleMatcher, searchable } from './matcher.js';
+import { RuleMatcher, regexSource, searchable } from './matcher.js';
 import { patternFault } from './pattern-fault.js';
 
 const DEFAULT_CONFIDENCE = 0.9;
@@ -22,9 +22,7 @@ function phrasePattern(text: string): string {
 function sourceOf(written: WrittenPattern, refuse: (problem: string) => never): string {
   const pattern = typeof written === 'string' ? { text: written } : written;
   if (Object.keys(pattern).length !== 1) refuse('must have either text or regex');
-  // A block scalar ends in a line break that nobody means.
-  const source =
-    'text' in pattern ? phrasePattern(pattern.text) : RE2JS.translateRegExp(pattern.regex.replace(/\n$/, ''));
+  const source = 'text' in pattern ? phrasePattern(pattern.text) : regexSource(pattern.regex);
   const fault = patternFault(source);
   return fault === undefined ? source : refuse(fault);
 }

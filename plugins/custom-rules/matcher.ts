@@ -20,7 +20,7 @@ export interface RuleMatch {
 
 const MAX_LEAD = 80;
 /** What ends a command: the next one, or a comment. */
-const COMMAND_END = /;|&&|\|\||(?<=\s)(?:#|\/\/)|<!--|\/\*/;
+const COMMAND_END = /(;|&&|\|\||(?<=\s)(?:#|\/\/)|<!--|\/\*)/;
 /** The same in a pattern, where a mark may be escaped. */
 const SPELLS_COMMAND_END = /[;#]|&&|\\\|\\\||\/\\?\/|<\\?!|\/\\\*/;
 
@@ -31,6 +31,9 @@ export const searchable = (text: string): SearchableText => ({
 });
 
 export const compilePattern = (source: string) => RE2JS.compile(source, RE2JS.MULTILINE);
+
+/** A rule's `regex` in RE2 syntax. A block scalar ends in a line break that nobody means. */
+export const regexSource = (written: string) => RE2JS.translateRegExp(written.replace(/\n$/, ''));
 
 /** Most texts lack a pattern's literal, and then it is never compiled. */
 class Pattern {
@@ -100,9 +103,9 @@ export class RuleMatcher {
     const present = this.#unless.filter((unless) => excuses(whole, unless));
     if (present.length === 0) return false;
     if (present.some(({ spansCommands }) => spansCommands)) return true;
-    return lines
-      .split(COMMAND_END)
-      .map((command) => searchable(command.trim()))
-      .every((command) => !pattern.isIn(command) || present.some((unless) => excuses(command, unless)));
+    const isExcused = (piece: string) => present.some((unless) => excuses(searchable(piece.trim()), unless));
+    const rest = lines.split(COMMAND_END).filter((piece) => !isExcused(piece));
+    // Together too, since a match may run over a command's end, or over a `;` in quotes.
+    return ![...rest, rest.join('')].some((text) => pattern.isIn(searchable(text.trim())));
   }
 }

