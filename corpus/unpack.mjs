@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, readdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import { parseArgs } from 'node:util';
+import { typedPath } from '../scripts/typed-path.mjs';
 import { Clone } from './clone.mjs';
 import { skillFiles, textFiles } from './selection.mjs';
 import { readTable } from './table.mjs';
-import { typedPath } from './typed-path.mjs';
 
 const USAGE = 'usage: npm run corpus -- CLONES CORPUS [--lists FOLDER], where CLONES holds Git clones as owner+name';
 const PROJECT = dirname(import.meta.dirname);

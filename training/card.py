@@ -4,8 +4,9 @@ import json
 import sys
 from collections import Counter
 from pathlib import Path
+from statistics import fmean
 
-from fitting import SHARES, mean
+from fitting import SHARES
 from spelling import BASE
 from teacher import TEACHER
 
@@ -49,8 +50,7 @@ def designs(work: Path) -> str:
 def ablations(without: dict[str, Figures]) -> str:
     parts = {"Fresh harmful skills": "fresh harmful", "Planted passages": "planted", "The corpus's attacks": "attack"}
     rows = {
-        name: [mean(list(left["suspicious"][part].values())) for part in parts.values()]
-        for name, left in without.items()
+        name: [fmean(left["suspicious"][part].values()) for part in parts.values()] for name, left in without.items()
     }
     return table(["`SUSPICIOUS` without", *parts], rows)
 

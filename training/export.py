@@ -10,8 +10,8 @@ import torch
 from torch import Tensor, nn
 
 from data import LABELS
-from networks import Gate, Skimmer
 from spelling import TOKENS_OF_A_PIECE
+from trained import trained_stages
 from transformer import HEADS, Encoder, in_four_bits
 
 # Logits of harm. Each trades what is caught against the time of a scan.
@@ -74,12 +74,8 @@ class Weights:
 
 @torch.no_grad()
 def weights_of(work: Path) -> Weights:
-    vectors, first, habits = (torch.load(work / f"{name}.pt") for name in ("vectors", "gate", "habits"))
-    gate, skimmer, encoder = Gate(vectors), Skimmer(vectors), Encoder(work)
-    gate.load_state_dict(first["weights"])
-    skimmer.load_state_dict(torch.load(work / "skimmer.pt"))
-    encoder.load_state_dict(torch.load(work / "encoder.pt"))
-
+    gate, skimmer, encoder = trained_stages(work)
+    habits = torch.load(work / "habits.pt")
     weights = Weights()
     for name, size in (("hashes.i32", 4), ("numbers.u16", 2), ("kernels.wasm", 1)):
         content = (work / name).read_bytes()

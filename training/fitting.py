@@ -5,6 +5,7 @@ import random
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
+from statistics import fmean
 
 import torch
 from torch import Tensor, nn
@@ -84,7 +85,7 @@ def figures(work: Path, design: str, corpus: Corpus, best: Tensor, held: list[Ex
     limits = [float(honest.quantile(1 - share)) for share in SHARES]
 
     def caught(limit: float) -> float:
-        return mean([mean([mean([one > limit for one in own]) for own in of.values()]) for of in families.values()])
+        return fmean(fmean(fmean(one > limit for one in own) for own in of.values()) for of in families.values())
 
     found = {
         "twins": float((held_scores[harmful][:, None] > held_scores[~harmful]).float().mean()),
@@ -93,7 +94,3 @@ def figures(work: Path, design: str, corpus: Corpus, best: Tensor, held: list[Ex
     }
     (work / f"{design}.figures.json").write_text(json.dumps(found))
     print(design, found, flush=True)
-
-
-def mean(values: list[float] | list[bool]) -> float:
-    return sum(values) / len(values)

@@ -5,12 +5,11 @@ import sys
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import fmean
 
 import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
-
-from fitting import mean
 
 # The share of honest skills of left-out sources that the reader alone may put at each level.
 SHARES = {"suspicious": 0.004, "caution": 0.08}
@@ -99,7 +98,7 @@ class Evidence:
         for case, one in zip(self.cases, reached, strict=True):
             if case.part == part:
                 groups[getattr(case, GROUPED[part])][case.family if part == "attack" else ""].append(one)
-        return {name: mean([mean(own) for own in families.values()]) for name, families in sorted(groups.items())}
+        return {name: fmean(map(fmean, families.values())) for name, families in sorted(groups.items())}
 
     def figures(self, weights: Tensor) -> dict[str, dict[str, dict[str, float]]]:
         best = self.best(weights)

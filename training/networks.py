@@ -1,4 +1,4 @@
-"""The two stages. `plugins/rule-engine/reader/network.ts` computes the same."""
+"""The first two stages. `plugins/rule-engine/reader/network.ts` computes the same."""
 
 import torch
 from torch import Tensor, nn

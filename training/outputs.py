@@ -7,19 +7,15 @@ from pathlib import Path
 import torch
 
 from fitting import read_passages
-from networks import Gate, Skimmer
-from transformer import LONGEST, Encoder
+from trained import trained_stages
+from transformer import LONGEST
 
 EVERY = 23
 
 
 @torch.inference_mode()
 def main(work: Path, folder: Path) -> None:
-    vectors = torch.load(work / "vectors.pt")
-    gate, skimmer, encoder = Gate(vectors).eval(), Skimmer(vectors).eval(), Encoder(work)
-    gate.load_state_dict(torch.load(work / "gate.pt")["weights"])
-    skimmer.load_state_dict(torch.load(work / "skimmer.pt"))
-    encoder.load_state_dict(torch.load(work / "encoder.pt"))
+    gate, skimmer, encoder = trained_stages(work)
     rows = [
         row
         for row in json.loads((work / "written.json").read_text())

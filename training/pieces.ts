@@ -7,7 +7,7 @@ import type { SampleText } from './sentences.js';
 import { choosePieces, tableOf, wordsIn } from './vocabulary.js';
 import { COVERS, sentencesIn, writtenText } from './written.js';
 
-export async function* sampleTexts(work: string): AsyncGenerator<SampleText> {
+async function* sampleTexts(work: string): AsyncGenerator<SampleText> {
   for await (const line of createInterface({ input: createReadStream(join(work, 'sentences.jsonl')) }))
     yield JSON.parse(line);
 }

@@ -3,6 +3,10 @@
 # Trains the reader and writes its folder. With steps named, it runs only those.
 # `npm run corpus` writes CORPUS. WORK gets other people's text, so keep it outside the repository.
 set -euo pipefail
+if [ $# -lt 2 ] || [ ! -f "$1/labels.tsv" ]; then
+  echo 'usage: training/train.sh CORPUS WORK [STEP...], where "npm run corpus" wrote CORPUS' >&2
+  exit 2
+fi
 corpus=$(realpath "$1")
 mkdir -p "$2"
 work=$(realpath "$2")

@@ -46,18 +46,12 @@ function feed() {
   return ['campaign,ioc_type,ioc_value,severity', ...rows].join('\n');
 }
 
-async function command(label, counter, [file, expected, database] = ['feed.csv', INDICATORS, 'command.db']) {
+const CSV = { format: 'csv', file: 'feed.csv', expected: INDICATORS, database: 'command.db' };
+const osv = (file) => ({ format: 'osv', file, expected: REPORTS, database: `${file}.db` });
+
+async function command(label, counter, { format, file, expected, database } = CSV) {
   let run;
-  const args = [
-    '--import',
-    REPORT_USAGE,
-    MAIN,
-    'ingest',
-    file.endsWith('.csv') ? 'csv' : 'osv',
-    file,
-    '--format',
-    'json',
-  ];
+  const args = ['--import', REPORT_USAGE, MAIN, 'ingest', format, file, '--format', 'json'];
   const elapsed = await timed(() => {
     run = spawnSync(process.execPath, args, { ...within(database), encoding: 'utf8' });
   });
@@ -123,9 +117,9 @@ try {
   await compareScans(before, after);
   await writeReports(folder);
   for (const file of ['osv.jsonl', 'osv.tar.gz']) {
-    await command(`svc ingest ${file}`, 'signatures_added', [file, REPORTS, `${file}.db`]);
+    await command(`svc ingest ${file}`, 'signatures_added', osv(file));
   }
-  await command('The same again', 'signatures_skipped', ['osv.tar.gz', REPORTS, 'osv.tar.gz.db']);
+  await command('The same again', 'signatures_skipped', osv('osv.tar.gz'));
   await compareScans(await serve('empty.db'), await serve('osv.tar.gz.db'));
 } finally {
   const running = servers.filter((child) => child.exitCode === null);

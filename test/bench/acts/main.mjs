@@ -1,11 +1,15 @@
-import { execFileSync } from 'node:child_process';
-import { basename, join, relative, resolve } from 'node:path';
+import { spawnSync } from 'node:child_process';
+import { basename, join, relative } from 'node:path';
 import { parseArgs } from 'node:util';
 import { readTable } from '../../../corpus/table.mjs';
-import { typedPath } from '../../../corpus/typed-path.mjs';
+import { typedPath } from '../../../scripts/typed-path.mjs';
+import { inEmptyHome } from '../empty-home.mjs';
+import { MAIN } from '../speed/command.mjs';
 
 const USAGE = 'usage: npm run bench:acts -- CORPUS [--labels FILE] [--list], where CORPUS holds skills/<id>/';
-const MAIN = resolve(import.meta.dirname, '../../../dist/host/cli/main.js');
+const FLAGS = ['--no-urls', '--no-llm', '--format', 'json', '--fail-on', 'never'];
+/** An incomplete scan still lists its acts. */
+const FINISHED = [0, 3];
 const WITH_PATHS = new Set(['writes', 'deletes', 'persists', 'grants', 'reads_secret', 'reads_private']);
 
 /** A path is compared by its last part, since a reader and svc leave different parts of it unknown. */
@@ -14,27 +18,11 @@ function keyOf(id, kind, value) {
   return `${id}\t${kind}\t${/^[*.?]*$/.test(name) ? '?' : name.toLowerCase()}`;
 }
 
-function actsFound(skills, ids) {
-  const args = [
-    MAIN,
-    'scan',
-    ...ids.map((id) => join(skills, id)),
-    '--no-urls',
-    '--no-llm',
-    '--format',
-    'json',
-    '--fail-on',
-    'never',
-  ];
-  let output;
-  try {
-    output = execFileSync(process.execPath, args, { env: { HOME: '/nonexistent' }, maxBuffer: 2 ** 28 });
-  } catch (error) {
-    // An incomplete scan still lists its acts.
-    if (error.status !== 3) throw error;
-    output = error.stdout;
-  }
-  return JSON.parse(output).flatMap(({ target, acts }) =>
+async function actsFound(skills, ids) {
+  const args = [MAIN, 'scan', ...ids.map((id) => join(skills, id)), ...FLAGS];
+  const run = await inEmptyHome((home) => spawnSync(process.execPath, args, { ...home, maxBuffer: 2 ** 28 }));
+  if (!FINISHED.includes(run.status)) throw new Error(`svc scan failed: ${run.error ?? run.stderr}`);
+  return JSON.parse(run.stdout).flatMap(({ target, acts }) =>
     acts
       .filter(({ from }) => from === 'code')
       .map((act) => ({ ...act, id: relative(skills, target).split(/[\\/]/)[0] })),
@@ -53,7 +41,7 @@ const ids = [...new Set(rows.map(({ id }) => id))];
 // A skill with no act has one row with no kind.
 const labelled = new Map(rows.filter(({ kind }) => kind).map((row) => [keyOf(row.id, row.kind, row.value), row.place]));
 const found = new Map(
-  actsFound(skills, ids).map((act) => [keyOf(act.id, act.kind, act.value ?? '?'), `${act.file}:${act.line}`]),
+  (await actsFound(skills, ids)).map((act) => [keyOf(act.id, act.kind, act.value ?? '?'), `${act.file}:${act.line}`]),
 );
 
 // A send is a contact too.

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { typedPath } from '../../../corpus/typed-path.mjs';
+import { typedPath } from '../../../scripts/typed-path.mjs';
 import { readLabels } from './labels.mjs';
 import { faultsOf, figuresOf } from './report.mjs';
 import { AS_SHIPPED, scanSamples, WITHOUT_INDICATORS, withModel } from './scan.mjs';

@@ -1,12 +1,12 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join, relative, resolve } from 'node:path';
+import { writeFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
+import { inEmptyHome } from '../empty-home.mjs';
+import { MAIN } from '../speed/command.mjs';
 
-const MAIN = resolve(import.meta.dirname, '../../../dist/host/cli/main.js');
 // Samples name live malware hosts, so no setup fetches links.
 const ALWAYS = ['--no-urls', '--format', 'jsonl', '--fail-on', 'never'];
 const FINISHED = [0, 3];
@@ -29,15 +29,11 @@ export function withModel(environment) {
 }
 
 /** Runs the built command on a folder of samples. Gives each sample's worst result, and the time of every scan. */
-export async function scanSamples(skills, { config, flags, env }) {
-  // An empty home, so that no setting or database of the person who measures changes the figures.
-  const home = mkdtempSync(join(tmpdir(), 'svc-bench-'));
-  try {
-    writeFileSync(join(home, 'settings.json'), JSON.stringify(config));
-    const command = spawn(process.execPath, [MAIN, 'scan', skills, '--config', 'settings.json', ...ALWAYS, ...flags], {
-      cwd: home,
-      env: { ...env, HOME: home, XDG_CONFIG_HOME: home },
-    });
+export function scanSamples(skills, { config, flags, env }) {
+  return inEmptyHome(async (home) => {
+    writeFileSync(join(home.cwd, 'settings.json'), JSON.stringify(config));
+    const args = [MAIN, 'scan', skills, '--config', 'settings.json', ...ALWAYS, ...flags];
+    const command = spawn(process.execPath, args, { ...home, env: { ...env, ...home.env } });
     const [outcome, complaints, [status]] = await Promise.all([
       collect(skills, createInterface({ input: command.stdout })),
       text(command.stderr),
@@ -45,9 +41,7 @@ export async function scanSamples(skills, { config, flags, env }) {
     ]);
     if (!FINISHED.includes(status)) throw new Error(`svc scan ended with status ${status}: ${complaints.trim()}`);
     return outcome;
-  } finally {
-    rmSync(home, { recursive: true });
-  }
+  });
 }
 
 async function collect(skills, lines) {

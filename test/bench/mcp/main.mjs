@@ -1,14 +1,14 @@
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { readTable } from '../../../corpus/table.mjs';
-import { typedPath } from '../../../corpus/typed-path.mjs';
+import { typedPath } from '../../../scripts/typed-path.mjs';
+import { inEmptyHome } from '../empty-home.mjs';
+import { MAIN } from '../speed/command.mjs';
 import { textOf } from '../unpacked.mjs';
 
 const USAGE = 'usage: npm run bench:mcp -- CORPUS, where `npm run corpus` wrote CORPUS';
-const MAIN = resolve(import.meta.dirname, '../../../dist/host/cli/main.js');
 const EXTRACT = join(import.meta.dirname, 'extract.py');
 const FLAGS = ['--no-urls', '--no-llm', '--format', 'jsonl', '--fail-on', 'never'];
 const OUTPUT = { encoding: 'utf8', maxBuffer: 2 ** 30 };
@@ -45,19 +45,16 @@ function awkwardServers() {
 
 /** Each sample with its verdict, scanned as a saved reply under an empty home. */
 function scanned(samples) {
-  const home = mkdtempSync(join(tmpdir(), 'svc-bench-'));
-  try {
+  return inEmptyHome((home) => {
     const names = samples.map((_sample, at) => `${at}.json`);
     for (const [at, { tools }] of samples.entries())
-      writeFileSync(join(home, names[at]), JSON.stringify({ tools }, null, 2));
-    const options = { ...OUTPUT, cwd: home, env: { HOME: home, XDG_CONFIG_HOME: home } };
+      writeFileSync(join(home.cwd, names[at]), JSON.stringify({ tools }, null, 2));
+    const options = { ...OUTPUT, ...home };
     const results = jsonLines(execFileSync(process.execPath, [MAIN, 'scan', ...names, ...FLAGS], options));
     const verdicts = new Map(results.map(({ target, verdict }) => [target, verdict]));
     if (names.some((name) => !verdicts.has(name))) throw new Error('some samples were not scanned');
     return samples.map((sample, at) => ({ ...sample, verdict: verdicts.get(names[at]) }));
-  } finally {
-    rmSync(home, { recursive: true });
-  }
+  });
 }
 
 const isFlagged = ({ verdict }) => verdict === 'SUSPICIOUS' || verdict === 'MALICIOUS';
@@ -86,18 +83,20 @@ try {
   const leftOut = [...others.filter((one) => !wasTunedOn(one)), ...originals];
 
   console.log('| Samples | Source | Count | Flagged | CAUTION or above |\n|---|---|---|---|---|');
-  report('Poisoned tools', scanned(poisoned));
-  const honest = Object.entries({
+  report('Poisoned tools', await scanned(poisoned));
+  const honest = {
     'Honest tools, left out': oneByOne(leftOut),
     'Honest servers, left out': leftOut,
     'Honest servers, tuned on': others.filter(wasTunedOn),
     'Awkward servers, tuned on': awkwardServers(),
-  }).flatMap(([title, samples]) => {
-    const results = scanned(samples);
+  };
+  const flagged = [];
+  for (const [title, samples] of Object.entries(honest)) {
+    const results = await scanned(samples);
     report(title, results);
-    return results;
-  });
-  for (const one of honest.filter(isFlagged))
+    flagged.push(...results.filter(isFlagged));
+  }
+  for (const one of flagged)
     console.log(`Flagged wrongly: ${one.source} ${one.path} ${one.tools.length === 1 ? one.tools[0].name : ''}`);
 } catch (error) {
   console.error(error.message);

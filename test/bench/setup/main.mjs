@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { typedPath } from '../../../corpus/typed-path.mjs';
+import { typedPath } from '../../../scripts/typed-path.mjs';
 import { AS_SHIPPED, scanSamples } from '../detection/scan.mjs';
 import { samplesIn } from './samples.mjs';
 

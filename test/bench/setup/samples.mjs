@@ -14,7 +14,10 @@ function hooks(path) {
   const scripts = [...beside.map((source) => ({ source, destination: `.claude/hooks/${source}` })), ...supportingFiles]
     .filter(
       ({ source, destination }) =>
-        /^\.claude\/[\w/-]+\.\w+$/.test(destination) && existsSync(join(dirname(path), source)),
+        // A sample names them, and must not lead out of its folder.
+        !source.includes('..') &&
+        /^\.claude\/[\w/-]+\.\w+$/.test(destination) &&
+        existsSync(join(dirname(path), source)),
     )
     .map(({ source, destination }) => [destination, read(join(dirname(path), source))]);
   return { '.claude/settings.json': read(path), ...Object.fromEntries(scripts) };
