@@ -10,7 +10,7 @@ const markdownIn = (folder, recursive) =>
 
 const PAGES = [
   ...markdownIn('.', false),
-  ...['docs', 'examples', 'templates', 'training'].flatMap((dir) => markdownIn(dir, true)),
+  ...['corpus', 'docs', 'examples', 'templates', 'training'].flatMap((dir) => markdownIn(dir, true)),
 ];
 
 const parser = new MarkdownIt({ html: true });
