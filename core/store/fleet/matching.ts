@@ -62,7 +62,9 @@ export async function having(db: Knex, narrow: Narrow): Promise<{ query: Knex.Qu
   const query = db('machines');
   if (most === (await countOf(query))) return { query, versions };
   if (installs < FEW_INSTALLS) {
-    query.whereIn('number', db('installs').whereIn('version', found().select('number')).select('machine'));
+    // As a subquery, PostgreSQL would go through every machine's installs.
+    const machines = await db('installs').whereIn('version', found().select('number')).distinct().pluck('machine');
+    query.where(among(db, 'number', machines));
   } else {
     whereAny(
       query,

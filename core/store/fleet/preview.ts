@@ -30,6 +30,9 @@ async function approvals(db: Knex): Promise<RulingRecord[]> {
   return records.map((record): RulingRecord => JSON.parse(record)).filter((one) => !hasExpired(one, Date.now()));
 }
 
+/** As an expression: most versions are of one kind, and SQLite would fetch them one by one through its index. */
+const ofKinds = (db: Knex, kinds: readonly ComponentKind[]) => among(db, db.raw("kind || ''"), kinds);
+
 /** The content has none of these approvals. */
 function lacking(db: Knex, some: readonly RulingRecord[]): Knex.Raw {
   const hashes = some.map(({ content_hash }) => content_hash);
@@ -40,7 +43,7 @@ function breaking(db: Knex, { facet, terms, kinds }: Forbidden, approved: readon
   const exempt = approved.filter((one) => one.exempt);
   const listed = terms.map(toColumn);
   return (query, way) => {
-    if (kinds) query.whereIn('kind', kinds);
+    if (kinds) query.where(ofKinds(db, kinds));
     if (exempt.length > 0) query.where(lacking(db, exempt));
     const doing = db('fleet_terms').select('version');
     if (way === 'find') return query.whereIn(NUMBER, doing.where({ facet }).where(among(db, 'term', listed)));
@@ -54,7 +57,7 @@ function failing(db: Knex, { forbidden, needApproval }: Demands, approved: reado
   const broken = forbidden.map((one) => breaking(db, one, approved));
   return (query, way) =>
     query.where((any) => {
-      if (needApproval.length > 0) any.whereIn('kind', needApproval).where(lacking(db, approved));
+      if (needApproval.length > 0) any.where(ofKinds(db, needApproval)).where(lacking(db, approved));
       else if (broken.length === 0) any.whereRaw('false');
       for (const one of broken) any.orWhere((part) => void one(part, way));
     });
