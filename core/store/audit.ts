@@ -3,7 +3,7 @@ import { MASK } from '../text/secrets/values.js';
 import { fromColumn, isoTime, toColumn } from './columns.js';
 import type { Database } from './database.js';
 import { GroupCommit } from './group-commit.js';
-import { countOf, equalTo, type Page, type Paging } from './rows.js';
+import { countOf, equalTo, orMentioning, type Page, type Paging } from './rows.js';
 
 export interface AuditEvent {
   /** The id of the key that acted. */
@@ -68,13 +68,7 @@ export class AuditRepository {
     return this.database.read(async (db) => {
       const matching = db('audit').where(equalTo({ action, outcome }));
       if (actor) matching.where((any) => any.where(equalTo({ actor })).orWhere(equalTo({ actor_name: actor })));
-      if (resource) {
-        const part = `%${toColumn(resource)?.replace(/[!%_]/g, '!$&')}%`;
-        matching.where((any) => {
-          for (const column of ['resource', 'resource_name'])
-            any.orWhereRaw("lower(??) like lower(?) escape '!'", [column, part]);
-        });
-      }
+      if (resource) matching.where((any) => orMentioning(any, ['resource', 'resource_name'], resource));
       if (since !== undefined) matching.where('timestamp', '>=', since);
       if (until !== undefined) matching.where('timestamp', '<', until);
       const total = await countOf(matching);

@@ -6,7 +6,7 @@ import type { Database } from './database.js';
 import { reserveInsertionTimes } from './insertion-clock.js';
 import { type SignatureRow, signatureOf } from './intelligence-rows.js';
 import { sourcesOf } from './intelligence-sources.js';
-import { batches } from './rows.js';
+import { batches, LISTED } from './rows.js';
 import { StoreUnavailable } from './store-unavailable.js';
 
 type RevisionRow = Record<'revision' | 'updated_at', number> & { readonly expired: number | null };
@@ -26,12 +26,6 @@ export async function raiseRevision(trx: Knex.Transaction, asOf: number): Promis
 const attributed = (table: string, condition: string) =>
   `select ${table}.*, campaigns.name as campaign from ${table}
    left join campaigns on campaigns.id = campaign_id where ${condition}`;
-
-/** The members of a JSON array, so that one prepared statement serves any number of them. */
-const LISTED = {
-  sqlite: 'in (select value from json_each(?))',
-  postgres: '= any (array(select json_array_elements_text(?)))',
-} as const;
 
 export class StoredIntelligence implements Intelligence {
   constructor(private readonly database: Database) {}

@@ -41,9 +41,21 @@ export function among(
   return db.raw('?? in (select value from json_each(?))', [column, JSON.stringify(values)]);
 }
 
+/** As `among`, for `select`: the members of a JSON array, so that one prepared statement serves any number of them. */
+export const LISTED = {
+  sqlite: 'in (select value from json_each(?))',
+  postgres: '= any (array(select json_array_elements_text(?)))',
+} as const;
+
 /** The rows that have this text in a column. No character is a wildcard. */
 export const holding = (db: Knex, column: string, text: string): Knex.Raw =>
   db.raw(`${isPostgres(db) ? 'strpos' : 'instr'}(??, ?) > 0`, [column, text]);
+
+/** The rows that have this text in any of these escaped columns, in any letter case that the database knows. */
+export function orMentioning(query: Knex.QueryBuilder, columns: readonly string[], text: string): void {
+  const part = `%${toColumn(text)?.replace(/[!%_]/g, '!$&')}%`;
+  for (const column of columns) query.orWhereRaw("lower(??) like lower(?) escape '!'", [column, part]);
+}
 
 export async function countOf(query: Knex.QueryBuilder): Promise<number> {
   const [{ total }] = await query.clone().count({ total: '*' });

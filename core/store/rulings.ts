@@ -6,13 +6,8 @@ import { keysOf, type Ruling, type RulingKind } from '../team/ruling.js';
 import { toColumn } from './columns.js';
 import type { Database } from './database.js';
 import { closeReviews } from './reviews.js';
-import { countOf, equalTo, nextPosition, type Page, type Paging } from './rows.js';
+import { countOf, equalTo, LISTED, nextPosition, type Page, type Paging } from './rows.js';
 import { searchRecords } from './search-records.js';
-
-/** A prepared statement takes a fixed number. */
-const KEYS_AT_ONCE = 12;
-const UNDER_KEYS = `select ruling from rulings where id in
-  (select ruling from ruling_keys where key in (${Array(KEYS_AT_ONCE).fill('?')}))`;
 
 const CHANGES_AN_ANSWER = 2000;
 const BYTES_AN_ANSWER = 4 * 2 ** 20;
@@ -97,12 +92,10 @@ export class RulingRepository {
 
   /** Those that are not revoked, expired ones too. */
   async under(keys: readonly string[]): Promise<Ruling[]> {
-    const texts = new Set<string>();
-    for (let start = 0; start < keys.length; start += KEYS_AT_ONCE) {
-      const some = Array.from({ length: KEYS_AT_ONCE }, (_, index) => toColumn(keys[start + index] ?? ''));
-      for (const { ruling } of await this.database.select<{ ruling: string }>(UNDER_KEYS, some)) texts.add(ruling);
-    }
-    return [...texts].map((text) => JSON.parse(text));
+    const sql = `select ruling from rulings where id in
+      (select ruling from ruling_keys where key ${LISTED[this.database.engine]})`;
+    const rows = await this.database.select<{ ruling: string }>(sql, [JSON.stringify(keys.map(toColumn))]);
+    return rows.map(({ ruling }) => JSON.parse(ruling));
   }
 
   /** Changes with every ruling that is made or revoked. */

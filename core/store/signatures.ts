@@ -15,7 +15,7 @@ import { reserveInsertionTimes } from './insertion-clock.js';
 import { raiseRevision } from './intelligence.js';
 import { signatureOf, signatureRow } from './intelligence-rows.js';
 import { BY_HAND, touchSource } from './intelligence-sources.js';
-import { batches, countOf, equalTo, type Page, type Paging } from './rows.js';
+import { batches, countOf, equalTo, orMentioning, type Page, type Paging } from './rows.js';
 import { rememberSwitch, switchTwins } from './switched-off.js';
 
 export type SignatureFields = Omit<Signature, 'id' | 'valid_until' | 'created_at' | 'updated_at'>;
@@ -29,10 +29,7 @@ const withId = (db: Knex, id: string) => db('signatures').where(equalTo({ id }))
 /** A part of the value, name or id, as it was typed or refanged. */
 function mentioning(query: Knex.QueryBuilder, text: string): void {
   for (const spelling of new Set([text.trim(), refang(text.trim()).text])) {
-    const part = `%${toColumn(spelling)?.replace(/[!%_]/g, '!$&')}%`;
-    for (const column of ['pattern_value', 'name', 'id']) {
-      query.orWhereRaw("lower(??) like lower(?) escape '!'", [column, part]);
-    }
+    orMentioning(query, ['pattern_value', 'name', 'id'], spelling);
   }
 }
 
