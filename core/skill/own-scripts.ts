@@ -5,6 +5,9 @@ const PART = String.raw`\.?[\w\u00c0-\u024f\u4e00-\u9fff][\w\u00c0-\u024f\u4e00-
 const SCRIPT = String.raw`(?:${PART}[\\/]){0,6}${PART}${ENDING}`;
 const PROGRAM = String.raw`${SCRIPT}|(?:scripts|bin)/[\w-]{1,80}(?![\w/-]|\.\w)`;
 
+/** Most texts name no script, and this pattern takes a fraction of the time of those that say whose one is. */
+const ANY_SCRIPT = new RegExp(`${ENDING}|(?:scripts|bin)/|-m scripts`, 'i');
+
 /** The names by which agents and authors mean the skill's own folder. */
 const OWN_FOLDER = String.raw`(?:[{<$](?:[\w -]{0,20}(?:skill|plugin)[\w -]{0,20}|base_?dir)[}>]{0,2}|skill_(?:dir|root|path))"?`;
 const RUNNER = String.raw`python[\d.]{0,5}|py|(?:ba|z|da)?sh|source|node|tsx|ts-node|bun|deno|ruby|perl|php|pwsh|powershell|swift|run|runs|running|execute|exec|运行|执行`;
@@ -42,10 +45,12 @@ const MADE = new RegExp(String.raw`(?:${MAKERS.join('|')})["'\x60*]{0,3}([\w.:@%
  * nor what the text makes or downloads. `name` is the skill's, by which it may spell out where it is installed.
  */
 export function ownScripts(text: string, name: string | null): string[] {
+  if (!ANY_SCRIPT.test(text)) return [];
   const pathsOf = (pattern: RegExp, within: string) =>
     Array.from(within.matchAll(pattern), ([, path = '']) => path.replaceAll('\\', '/'));
   const own = new Set(pathsOf(ANCHORED, text));
-  if (name !== null && /^[\w.-]{1,80}$/.test(name)) {
+  // The pattern is compiled for each name, which costs more than all the rest.
+  if (name !== null && /^[\w.-]{1,80}$/.test(name) && text.toLowerCase().includes(`/${name.toLowerCase()}/`)) {
     const installed = new RegExp(
       String.raw`(?:skills|path/to)/(?:[\w-]{1,40}/)?${name.replaceAll('.', '\\.')}/(${PROGRAM})`,
       'gi',
@@ -54,10 +59,11 @@ export function ownScripts(text: string, name: string | null): string[] {
   }
   // After a clone, the commands stand in the clone.
   const before = text.replace(/\bgit clone [^\n]{1,300}\n?[^\n]{0,20}\bcd [^`]{0,2000}/g, '');
-  const made = new Set(pathsOf(MADE, text).map((path) => baseName(path).replace(/[.:]$/, '')));
   const modules = pathsOf(MODULE, before).map((module) => `${module.replaceAll('.', '/')}.py`);
   const relative = [...RELATIVE.flatMap((pattern) => pathsOf(pattern, before)), ...modules].filter(
-    (path) => SKILL_LAYOUT.test(path) && !PROJECT_FILE.test(path) && !made.has(baseName(path)),
+    (path) => SKILL_LAYOUT.test(path) && !PROJECT_FILE.test(path),
   );
-  return [...new Set([...own, ...relative])];
+  if (relative.length === 0) return [...own];
+  const made = new Set(pathsOf(MADE, text).map((path) => baseName(path).replace(/[.:]$/, '')));
+  return [...new Set([...own, ...relative.filter((path) => !made.has(baseName(path)))])];
 }

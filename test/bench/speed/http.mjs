@@ -7,6 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isolated, MAIN } from './command.mjs';
 import { duration, percentile } from './figures.mjs';
 
+const TARGET = 300;
 const CLIENTS = 32;
 /** V8 is still compiling on every thread for this long, and takes the cores from the scans. */
 const WARM_UP_SECONDS = 30;
@@ -98,8 +99,8 @@ export async function measure({ corpus, scratch }) {
       what: `\`POST /scan\` of ${Buffer.byteLength(skills[skills.length >> 1])} bytes, ${CLIENTS} clients`,
       figure: `${Math.floor(scans.perSecond)} a second, ${errors} errors, ${unstored} not stored`,
       baseline: `one client: ${Math.floor(alone.perSecond)} a second`,
-      target: 'at least 200 a second, no errors',
-      met: scans.perSecond >= 200 && errors === 0 && unstored === 0,
+      target: `at least ${TARGET} a second, no errors`,
+      met: scans.perSecond >= TARGET && errors === 0 && unstored === 0,
     },
     {
       what: '`GET /health` meanwhile, p99',
