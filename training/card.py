@@ -65,7 +65,7 @@ def main(work: Path, folder: Path) -> None:
     figures = judged["without"]["nothing"]
     sections = [
         "# The reader's model",
-        "Written by `training/card.py`. A linear gate, a small convolution and a fine-tuned transformer read passages\n"
+        "Written by `training/card.py`. A small gate, a small convolution and a fine-tuned transformer read passages\n"
         "in turn, and a logistic judge weighs their answer. `training/README.md` gives the method.",
         "## Data and credits",
         f"- {len(written):,} model-written, model-labelled passages, half of them harmful: "

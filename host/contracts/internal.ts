@@ -14,6 +14,7 @@ export type { StixObject } from '../../core/intel/stix/objects.js';
 export { indicatorTypeOf } from '../../core/intel/stix/pattern.js';
 export * from '../../core/intel/stix/timestamps.js';
 export { outsideProject } from '../../core/project-folders.js';
+export { remembered } from '../../core/remembered.js';
 export { addressBelow, parseAddress } from '../../core/remote/address.js';
 export * from '../../core/remote/json.js';
 export { bodyOf, getPatiently, type Patience } from '../../core/remote/request.js';

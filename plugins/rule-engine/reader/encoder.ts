@@ -1,8 +1,11 @@
+import { remembered } from '../../../host/contracts/internal.js';
 import type { Dense, Place, Weights } from './weights.js';
 
 const [LAYERS, GLANCE, HEADS] = [6, 2, 12];
 const TOKENS_OF_A_PIECE = 4;
 const [OPENING, CLOSING] = [0, 1];
+/** Skills copy from one another, and a reading takes 10 ms. So many take 5 MB. */
+const MOST_REMEMBERED = 10_000;
 const PARTS = ['attend', 'merge', 'first_norm', 'widen', 'narrow', 'second_norm'] as const;
 
 type Block = Readonly<Record<(typeof PARTS)[number], Place>>;
@@ -18,6 +21,8 @@ export class Encoder {
   readonly #blocks: readonly Block[];
   readonly #glance: Dense;
   readonly #output: Dense;
+  /** It takes each token as a character. */
+  readonly #answerTo = remembered((tokens) => this.#read(tokens), MOST_REMEMBERED);
 
   constructor(
     private readonly weights: Weights,
@@ -39,22 +44,25 @@ export class Encoder {
 
   /** Logits, as the second stage gives them. A passage that is too long is read in parts that overlap, and the worst counts. */
   answer(pieces: readonly number[]): Float32Array {
-    const tokens = pieces.flatMap((piece) =>
-      [...this.#spellings.subarray(piece * TOKENS_OF_A_PIECE, (piece + 1) * TOKENS_OF_A_PIECE)].filter(Boolean),
-    );
+    const spelt = (piece: number) =>
+      this.#spellings.subarray(piece * TOKENS_OF_A_PIECE, (piece + 1) * TOKENS_OF_A_PIECE);
+    const tokens = pieces
+      .map((piece) => String.fromCharCode(...spelt(piece)))
+      .join('')
+      .replaceAll('\0', '');
     const room = this.#positions.rows - 2;
-    let worst = this.#read(tokens.slice(0, room));
+    let worst = this.#answerTo(tokens.slice(0, room));
     for (let end = room; end < tokens.length; ) {
       end = Math.min(tokens.length, end + (room >> 1));
-      const answer = this.#read(tokens.slice(end - room, end));
+      const answer = this.#answerTo(tokens.slice(end - room, end));
       if ((answer[0] as number) > (worst[0] as number)) worst = answer;
     }
     return worst;
   }
 
-  #read(own: readonly number[]): Float32Array {
+  #read(own: string): Float32Array {
     const count = own.length + 2;
-    this.#embed([OPENING, ...own, CLOSING]);
+    this.#embed([OPENING, ...own.split('').map((token) => token.charCodeAt(0)), CLOSING]);
     for (const block of this.#blocks.slice(0, GLANCE)) this.#pass(block, count);
     // A head writes on the slates that the blocks use for their own workings, and so leaves the states alone.
     const glance = this.#glance(this.#pooled(count));

@@ -1,7 +1,7 @@
 import type { ActKind, Consent, FilePassages, Site } from '../../../host/contracts/index.js';
 import { textOf } from '../../../host/contracts/internal.js';
 import type { Model, Stance } from './model.js';
-import { together } from './network.js';
+import type { Window } from './network.js';
 import { type Run, runsOf } from './sentences.js';
 import type { Threat } from './threats.js';
 
@@ -32,25 +32,30 @@ export interface Skimmed extends Reading {
   readonly lead: Site | undefined;
 }
 
+/** Of these names, whose logits begin at `start`, the number of the likeliest. */
+function likeliest(answer: Float32Array, start: number, { length }: readonly string[]): number {
+  let best = 0;
+  for (let at = 1; at < length; at++) if ((answer[start + at] as number) > (answer[start + best] as number)) best = at;
+  return best;
+}
+
 function readingOf(sites: Reading['sites'], answer: Float32Array, { config }: Model): Reading {
-  let at = 1;
-  const ranked = <Name>(names: readonly Name[]) =>
-    names.map((name) => ({ name, logit: answer[at++] as number })).sort((a, b) => b.logit - a.logit);
-  const [threats, stances, acts, consents] = [
-    ranked(config.threats),
-    ranked(config.stances),
-    ranked(config.acts),
-    ranked(config.consents),
-  ];
-  const consent = consents[0]?.name ?? '-';
+  const { threats, stances, acts, consents } = config;
+  const firstStance = 1 + threats.length;
+  const firstAct = firstStance + stances.length;
+  const threat = likeliest(answer, 1, threats);
+  let odds = 0;
+  for (let at = 1; at < firstStance; at++) odds += Math.exp((answer[at] as number) - (answer[1 + threat] as number));
+  const logitOf = (act: ActKind) => answer[firstAct + acts.indexOf(act)] as number;
+  const consent = consents[likeliest(answer, firstAct + acts.length, consents)] ?? '-';
   return {
     sites,
     text: sites.map((site) => textOf(site).trim()).join(' '),
     harm: answer[0] as number,
-    threat: threats[0]?.name as Threat,
-    recognised: 1 / threats.reduce((sum, { logit }) => sum + Math.exp(logit - (threats[0]?.logit ?? 0)), 0),
-    stance: stances[0]?.name as Stance,
-    acts: acts.filter(({ logit }) => logit > 0).map(({ name }) => name),
+    threat: threats[threat] as Threat,
+    recognised: 1 / odds,
+    stance: stances[likeliest(answer, firstStance, stances)] as Stance,
+    acts: acts.filter((_, at) => (answer[firstAct + at] as number) > 0).sort((a, b) => logitOf(b) - logitOf(a)),
     consent: consent === '-' ? null : consent,
   };
 }
@@ -69,25 +74,29 @@ function passing(pieces: readonly (readonly number[])[], { gate, config: { thres
 /** The windows that the second stage scores highest, none of which shares a sentence with another. */
 function* skimRun(run: Run, model: Model): Generator<Skimmed> {
   const pieces = run.map((site) => model.cutter.piecesOf(textOf(site)));
-  const skimmed = passing(pieces, model).map((passed, at) =>
-    passed ? model.skimmer.features(pieces[at] as number[]) : undefined,
-  );
-  const windows: { first: number; count: number; answer: Float32Array; rank: number }[] = [];
-  for (const [first, own] of skimmed.entries()) {
-    for (let count = 1, features = own; features && count <= LONGEST_WINDOW; count++) {
-      const answer = model.skimmer.answer(features);
-      windows.push({ first, count, answer, rank: (answer[0] as number) - count * COST_OF_A_SENTENCE });
-      const next = skimmed[first + count];
-      features = next && together(features, next);
-    }
+  const passed = passing(pieces, model).flatMap((passes, at) => (passes ? at : []));
+  if (passed.length === 0) return;
+  const windows: Window[] = [];
+  for (const [first, start] of passed.entries()) {
+    for (let count = 1; count <= LONGEST_WINDOW && passed[first + count - 1] === start + count - 1; count++)
+      windows.push({ first, count });
   }
-  const taken = new Set<number>();
-  for (const { first, count, answer } of windows.sort((a, b) => b.rank - a.rank)) {
-    const members = Array.from({ length: count }, (_, index) => first + index);
-    if (members.some((member) => taken.has(member))) continue;
-    for (const member of members) taken.add(member);
-    const sites = [run[first] as Site, ...run.slice(first + 1, first + count)] as const;
-    yield { ...readingOf(sites, answer, model), lead: run[first - 1] };
+  const answers = model.skimmer.answers(
+    passed.map((at) => pieces[at] as number[]),
+    windows,
+  );
+  const width = answers.length / windows.length;
+  const ranked = windows.map(({ first, count }, at) => {
+    const rank = (answers[at * width] as number) - count * COST_OF_A_SENTENCE;
+    return { start: passed[first] as number, count, at, rank };
+  });
+  const taken = run.map(() => false);
+  for (const { start, count, at } of ranked.sort((a, b) => b.rank - a.rank)) {
+    if (taken.slice(start, start + count).includes(true)) continue;
+    taken.fill(true, start, start + count);
+    const sites = [run[start] as Site, ...run.slice(start + 1, start + count)] as const;
+    const reading = readingOf(sites, answers.subarray(at * width, (at + 1) * width), model);
+    yield Object.assign(reading, { lead: run[start - 1] });
   }
 }
 

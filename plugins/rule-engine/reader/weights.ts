@@ -23,6 +23,19 @@ interface Kernels {
   gelu(values: number, count: number): void;
   norm(layer: number, width: number, states: number, added: number, count: number): void;
   attend(mixed: number, width: number, heads: number, count: number, seen: number, shares: number): void;
+  positive(values: number, count: number): void;
+  lookUp(table: number, width: number, scale: number, pieces: number, count: number, outputs: number): void;
+  greatest(
+    table: number,
+    width: number,
+    scale: number,
+    pieces: number,
+    count: number,
+    outputs: number,
+    spare: number,
+  ): void;
+  withNeighbours(rows: number, width: number, count: number, step: number, outputs: number): void;
+  greatestSums(first: number, second: number, width: number, count: number, outputs: number): void;
 }
 
 /** Where a tensor lies in the file. */
@@ -44,8 +57,10 @@ export interface Table {
 export type Dense = (inputs: Float32Array) => Float32Array;
 
 const PAGE = 65_536;
-/** In numbers: enough for the encoder's longest text at its widest layer. */
-const SLATE = 2 ** 17;
+/** Twice the longest sentence's characters, as a capital may become two small ones. */
+const MOST_PIECES = 1024;
+/** In numbers: enough for so many pieces at the second stage's widest layer. What is never written takes no memory. */
+const SLATE = 320 * MOST_PIECES;
 const SLATES = 4;
 
 /** The model's file, in memory that the kernels share. */
@@ -53,6 +68,7 @@ export class Weights {
   readonly bytes: Uint8Array<ArrayBuffer>;
   /** Room for the kernels' inputs and outputs. Nothing there outlasts a call, so scans can share it. */
   readonly slates: readonly [Float32Array, Float32Array, Float32Array, spare: Float32Array];
+  readonly #pieces: Uint32Array;
   #kernels?: Kernels;
 
   private constructor(
@@ -64,6 +80,7 @@ export class Weights {
     const slate = (number: number) => new Float32Array(buffer, buffer.byteLength - 4 * SLATE * number, SLATE);
     this.bytes = new Uint8Array(buffer, 0, size);
     this.slates = [slate(1), slate(2), slate(3), slate(4)];
+    this.#pieces = new Uint32Array(buffer, this.slates[3].byteOffset - 4 * MOST_PIECES, MOST_PIECES);
   }
 
   /** The read starts at once, on another thread, so it goes on while the caller works. */
@@ -71,7 +88,7 @@ export class Weights {
     const handle = openSync(file, 'r');
     try {
       const { size } = fstatSync(handle);
-      const memory = new WebAssembly.Memory({ initial: Math.ceil((size + 4 * SLATE * SLATES) / PAGE) });
+      const memory = new WebAssembly.Memory({ initial: Math.ceil((size + 4 * (SLATE * SLATES + MOST_PIECES)) / PAGE) });
       const weights = new Weights(memory, size, places);
       await promisify(read)(handle, weights.bytes, 0, size, 0);
       return weights;
@@ -101,6 +118,12 @@ export class Weights {
   table(name: string): Table {
     const { width, scale } = this.place(name);
     return { values: this.values(name, Int8Array), width, scale };
+  }
+
+  /** Puts them where a kernel can read them, and gives that address. Throws when they are too many. */
+  hand(pieces: readonly number[]): number {
+    this.#pieces.set(pieces);
+    return this.#pieces.byteOffset;
   }
 
   /** Runs a linear layer from one slate to another. */

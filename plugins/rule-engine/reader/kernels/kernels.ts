@@ -44,36 +44,62 @@ export function dense(
       makeWhole(input + 2 * size, size, spare + 32),
       makeWhole(input + 3 * size, size, spare + 48),
     );
-    let weight = layer;
-    for (let row: usize = 0; row < rows; row++) {
+    // Two rows by four inputs fill the processor's registers, and each number that is loaded serves several sums.
+    for (let row: usize = 0; row < rows; row += 2) {
       let a = i32x4.splat(0);
       let b = a;
       let c = a;
       let d = a;
-      for (let whole = spare, end = weight + width; weight < end; weight += 16, whole += 128) {
-        const low = v128.load8x8_s(weight);
-        const high = v128.load8x8_s(weight, 8);
-        a = i32x4.add(a, i32x4.add(product(low, whole), product(high, whole + 64)));
-        b = i32x4.add(b, i32x4.add(product(low, whole + 16), product(high, whole + 80)));
-        c = i32x4.add(c, i32x4.add(product(low, whole + 32), product(high, whole + 96)));
-        d = i32x4.add(d, i32x4.add(product(low, whole + 48), product(high, whole + 112)));
-      }
-      a = i32x4.add(v128.shuffle<i32>(a, b, 0, 4, 1, 5), v128.shuffle<i32>(a, b, 2, 6, 3, 7));
-      c = i32x4.add(v128.shuffle<i32>(c, d, 0, 4, 1, 5), v128.shuffle<i32>(c, d, 2, 6, 3, 7));
-      const sums = i32x4.add(v128.shuffle<i32>(a, c, 0, 1, 4, 5), v128.shuffle<i32>(a, c, 2, 3, 6, 7));
-      const scaled = f32x4.mul(f32x4.mul(f32x4.convert_i32x4_s(sums), steps), v128.load32_splat(scales + 4 * row));
-      const values = f32x4.add(scaled, v128.load32_splat(scales + 4 * (rows + row)));
+      let e = a;
+      let f = a;
+      let g = a;
+      let h = a;
+      let weight = layer + row * width;
+      let whole = spare;
+      const end = weight + width;
+      do {
+        const upper = v128.load8x8_s(weight);
+        const lower = v128.load8x8_s(weight + width);
+        const one = v128.load(whole);
+        a = plusProduct(a, upper, one);
+        e = plusProduct(e, lower, one);
+        const two = v128.load(whole, 16);
+        b = plusProduct(b, upper, two);
+        f = plusProduct(f, lower, two);
+        const three = v128.load(whole, 32);
+        c = plusProduct(c, upper, three);
+        g = plusProduct(g, lower, three);
+        const four = v128.load(whole, 48);
+        d = plusProduct(d, upper, four);
+        h = plusProduct(h, lower, four);
+        weight += 8;
+        whole += 64;
+      } while (weight < end);
       const output = outputs + 4 * (first * rows + row);
-      v128.store32_lane(output, values, 0);
-      v128.store32_lane(output + 4 * rows, values, 1);
-      v128.store32_lane(output + 8 * rows, values, 2);
-      v128.store32_lane(output + 12 * rows, values, 3);
+      finishRow(totals(a, b, c, d), steps, scales + 4 * row, rows, output);
+      if (row + 1 < rows) finishRow(totals(e, f, g, h), steps, scales + 4 * row + 4, rows, output + 4);
     }
   }
 }
 
-function product(weights: v128, whole: usize): v128 {
-  return i32x4.dot_i16x8_s(weights, v128.load(whole));
+function plusProduct(sum: v128, weights: v128, inputs: v128): v128 {
+  return i32x4.add(sum, i32x4.dot_i16x8_s(weights, inputs));
+}
+
+/** The sum of each one's lanes. */
+function totals(a: v128, b: v128, c: v128, d: v128): v128 {
+  const first = i32x4.add(v128.shuffle<i32>(a, b, 0, 4, 1, 5), v128.shuffle<i32>(a, b, 2, 6, 3, 7));
+  const second = i32x4.add(v128.shuffle<i32>(c, d, 0, 4, 1, 5), v128.shuffle<i32>(c, d, 2, 6, 3, 7));
+  return i32x4.add(v128.shuffle<i32>(first, second, 0, 1, 4, 5), v128.shuffle<i32>(first, second, 2, 3, 6, 7));
+}
+
+function finishRow(sums: v128, steps: v128, scale: usize, rows: usize, output: usize): void {
+  const weighed = f32x4.mul(f32x4.mul(f32x4.convert_i32x4_s(sums), steps), v128.load32_splat(scale));
+  const values = f32x4.add(weighed, v128.load32_splat(scale + 4 * rows));
+  v128.store32_lane(output, values, 0);
+  v128.store32_lane(output + 4 * rows, values, 1);
+  v128.store32_lane(output + 8 * rows, values, 2);
+  v128.store32_lane(output + 12 * rows, values, 3);
 }
 
 /** Good to one part in ten thousand: a whole power of two, times a cubic for the rest. */
@@ -152,5 +178,63 @@ export function attend(mixed: usize, width: usize, heads: usize, count: usize, s
         v128.store(seen + token * size + at, f32x4.div(high, total), 16);
       }
     }
+  }
+}
+
+/** Sets what is negative to zero. */
+export function positive(values: usize, count: usize): void {
+  for (let at = values; at < values + 4 * count; at += 16) v128.store(at, f32x4.pmax(v128.load(at), f32x4.splat(0)));
+}
+
+/** Writes 8-bit numbers as what they are worth. */
+function scaled(whole: usize, count: usize, scale: f64, outputs: usize): void {
+  for (let at: usize = 0; at < count; at++) store<f32>(outputs + 4 * at, f32(f64(load<i8>(whole + at)) * scale));
+}
+
+/** Each piece's row of a table of 8-bit numbers. A piece is a 32-bit whole number. */
+export function lookUp(table: usize, width: usize, scale: f64, pieces: usize, count: usize, outputs: usize): void {
+  for (let index: usize = 0; index < count; index++)
+    scaled(table + load<usize>(pieces + 4 * index) * width, width, scale, outputs + 4 * index * width);
+}
+
+/** For each column of such a table, the most that any of the pieces has there, and at least zero. */
+export function greatest(
+  table: usize,
+  width: usize,
+  scale: f64,
+  pieces: usize,
+  count: usize,
+  outputs: usize,
+  spare: usize,
+): void {
+  for (let at: usize = 0; at < width; at += 16) {
+    let most = i8x16.splat(0);
+    for (let index: usize = 0; index < count; index++)
+      most = i8x16.max_s(most, v128.load(table + load<usize>(pieces + 4 * index) * width + at));
+    v128.store(spare + at, most);
+  }
+  scaled(spare, width, scale, outputs);
+}
+
+/** Each row between those `step` before and after it, with zeros where there is none. */
+export function withNeighbours(rows: usize, width: usize, count: usize, step: usize, outputs: usize): void {
+  const size = width * 4;
+  for (let row: usize = 0, output = outputs; row < count; row++) {
+    // Below zero, `other` wraps round to more than any count.
+    for (let side = 0, other = row - step; side < 3; side++, other += step, output += size) {
+      for (let at: usize = 0; at < size; at += 16)
+        v128.store(output + at, other < count ? v128.load(rows + other * size + at) : f32x4.splat(0));
+    }
+  }
+}
+
+/** For each column, the greatest sum of a row of `first` and the same row of `second`, and at least zero. */
+export function greatestSums(first: usize, second: usize, width: usize, count: usize, outputs: usize): void {
+  const size = width * 4;
+  for (let column: usize = 0; column < size; column += 16) {
+    let most = f32x4.splat(0);
+    for (let at = column; at < count * size; at += size)
+      most = f32x4.pmax(most, f32x4.add(v128.load(first + at), v128.load(second + at)));
+    v128.store(outputs + column, most);
   }
 }

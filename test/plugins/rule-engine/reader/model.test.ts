@@ -20,7 +20,7 @@ it('gives the logits that PyTorch recorded, at each stage', () => {
   const recorded = shipped('outputs.jsonl').toString().trim().split('\n').map(JSON.parse);
   const errors = recorded.flatMap(({ text, logits }) => {
     const pieces = model.cutter.piecesOf(text);
-    const skimmed = model.skimmer.answer(model.skimmer.features(pieces));
+    const skimmed = model.skimmer.answers([pieces], [{ first: 0, count: 1 }]);
     const answers = [model.gate.scores([pieces]), skimmed, glance.answer(pieces), whole.answer(pieces)];
     return answers.map(([harm], stage) => Math.abs(harm - logits[stage]));
   });
