@@ -4,7 +4,8 @@ import { MASK } from './secrets/values.js';
 const UNSEEN = String.raw`[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]`;
 /** One selector after an emoji only picks how it is drawn. */
 const EMOJI_STYLE = String.raw`(?<=\p{Extended_Pictographic})\ufe0f`;
-const UNPRINTABLE = new RegExp(`(?!${EMOJI_STYLE})${UNSEEN}`, 'gu');
+/** Made on first use, as looking up the properties takes longer than a start may. */
+let unprintable: RegExp | undefined;
 const PLAIN_ASCII = /^[ -~]*$/;
 const SHORT_ESCAPES: Readonly<Record<string, string>> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
 
@@ -15,7 +16,9 @@ function escaped(character: string): string {
 
 /** One line that is safe on a terminal: control, bidirectional and invisible characters become escapes. */
 export function printable(text: string): string {
-  return PLAIN_ASCII.test(text) ? text : text.replace(UNPRINTABLE, escaped);
+  if (PLAIN_ASCII.test(text)) return text;
+  unprintable ??= new RegExp(`(?!${EMOJI_STYLE})${UNSEEN}`, 'gu');
+  return text.replace(unprintable, escaped);
 }
 
 /**

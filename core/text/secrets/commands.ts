@@ -19,11 +19,12 @@ function password(value: Value): Value | false {
   return user === value.text ? { ...value, text: user.slice(0, -1), end: value.end - 1 } : rest(value, user.length);
 }
 
-const ANY_PROGRAM: readonly Place[] = [
+export const ANY_PROGRAM: readonly Place[] = [
   {
     lead: flag(
       '--(?:[a-z]{1,16}-){0,3}(?:pass(?:word|wd|phrase)?|pwd|token|oauth2-bearer|secret|api-?key|(?:access|secret|private|account)-key)|-(?:Password|Token|ApiKey|(?:store|key)pass)',
     ),
+    cue: /pass|pwd|token|bearer|secret|key/i,
     pick: given,
   },
   {
@@ -31,6 +32,7 @@ const ANY_PROGRAM: readonly Place[] = [
       String.raw`(?:-[a-zA-Z]{0,6}u|-U|--(?:proxy-)?user|--auth)(?:${GAP}|(?<=-u))(?:\$\{?[A-Z_]{1,64}\}?(?=:))?`,
       '',
     ),
+    cue: /-[a-z]{0,6}u/i,
     pick: password,
   },
   { lead: flag('-(?:pass|passin|passout) ["\']?pass:', '') },
@@ -56,13 +58,16 @@ const BY_PROGRAM: readonly (readonly [string, Place])[] = [
   ['https?(?= )', { lead: flag('-a'), pick: password }],
 ];
 const PROGRAM = new RegExp(String.raw`(?<![\w.-])(?:${BY_PROGRAM.map(([names]) => `(${names})`).join('|')})\b`, 'g');
+/** Each place has a space in it, or a flag: on its own, or a short one that follows its program at once. */
+const MAY_BE_COMMAND = /\s|^-|["'`[(]-|-[pPawk]/;
 const COMMAND_END = /(?<!\\\r?)\n|\s(?:&&|\|)|;\s/;
 const LONGEST_COMMAND = 2000;
 
 /** Passwords and tokens among the arguments of a command. */
 export function* commandSecrets(text: string): Generator<Span> {
+  if (!MAY_BE_COMMAND.test(text)) return;
   for (const place of ANY_PROGRAM) yield* secretsAt(place, text);
-  const programs = [...text.matchAll(PROGRAM)];
+  const programs = /-[pPawk]/.test(text) ? [...text.matchAll(PROGRAM)] : [];
   for (const [at, program] of programs.entries()) {
     const kind = BY_PROGRAM.findIndex((_, group) => program[group + 1] !== undefined);
     const from = program.index + program[0].length;

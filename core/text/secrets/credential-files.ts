@@ -13,7 +13,7 @@ const READ_OR_RUN = /\.(?:md|sh|py|[cm]?[jt]s)$/i;
 
 /** Whether every value in a file of this name is to be taken for a secret. */
 export function isCredentialFile(path: string): boolean {
-  return CREDENTIAL_FILE.test(path.slice(-255)) && !READ_OR_RUN.test(path);
+  return path !== '' && !READ_OR_RUN.test(path) && CREDENTIAL_FILE.test(path.slice(-255));
 }
 
 const NAME = String.raw`(?<![\w.-])([\w.-]{1,128})`;

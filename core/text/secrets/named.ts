@@ -32,25 +32,36 @@ function assigned(value: Value, lead: RegExpExecArray, after: string): Value | f
 const SIGNED = 'sig|signature|sign|hmac|jwt|session(?:_?id)?|sid|appid|ticket|otp|credential';
 const isWord = ({ text }: Value) => /^[A-Za-z][a-z]{0,14}[.:]?$/.test(text) || /^[A-Z_]+$/.test(text);
 
-const PLACES: readonly Place[] = [
-  { lead: new RegExp(`(?:(${PASSWORD})|(${TOKEN})|${PERHAPS})(${SUFFIX})${ASSIGNS}`, 'gi'), pick: assigned },
+export const NAMED_PLACES: readonly Place[] = [
+  {
+    lead: new RegExp(`(?:(${PASSWORD})|(${TOKEN})|${PERHAPS})(${SUFFIX})${ASSIGNS}`, 'gi'),
+    cue: /pass|pw|mnemonic|phrase|key|secret|token|auth|credential/i,
+    pick: assigned,
+  },
   {
     lead: new RegExp(
       String.raw`(?:[?&#]|&amp;|%3F|%26)(?:[\w.-]{0,32}(?:${PASSWORD}|${TOKEN}|key)|(?:[\w-]{0,24}[_-])?(?:${SIGNED})|code(?==[\w%-]{16}))(?:=|%3D)(?!["'\x60])`,
       'gi',
     ),
+    cue: /[?&#%]/,
   },
   { lead: /\bBearer /g, pick: (value) => value.text.length >= 8 && !isWord(value) && value },
   {
     lead: /authorization\\?["']?[:=] ?\\?["']?(?:(?:basic|bearer|token|bot|api-?key|key|oauth|ssws) |(?=[\w.+/=-]{16}))/gi,
+    cue: /authorization/i,
     pick: (value) => value.text.length >= 6 && value,
   },
-  { lead: /(?:\bauth ?= ?|BasicAuth|DigestAuth|NetworkCredential|\.login)\( ?["'][^"'\n]{0,64}["'], ?(?=["'])/g },
+  {
+    lead: /(?:\bauth ?= ?|BasicAuth|DigestAuth|NetworkCredential|\.login)\( ?["'][^"'\n]{0,64}["'], ?(?=["'])/g,
+    cue: /\(/,
+  },
   {
     lead: /\b(?:IDENTIFIED BY|PASSWORD|ConvertTo-SecureString(?: -String)?) (?=["'])|\blogin \S{1,64}\s{1,8}password (?=\S+[ \t]*$)/gim,
+    cue: /identified|password|convertto/i,
   },
   {
     lead: /\b(?:password|passphrase|token|API key) is:? |(?:密码|口令|密钥|令牌)[:：] ?(?=[!-~]+(?:\s|$))/gi,
+    cue: / is|[^\0-~][:：]/i,
     pick: (value) => (value.quoted || /\d/.test(value.text)) && value,
   },
 ];
@@ -63,8 +74,8 @@ const COOKIE = /=([^;\s\\]+)/g;
 
 /** Secrets that a name, a header or their place in an address gives away. */
 export function* namedSecrets(text: string): Generator<Span> {
-  for (const place of PLACES) yield* secretsAt(place, text);
-  for (const { index, 1: lead = '', 2: value = '' } of text.matchAll(USER_AND_PASSWORD)) {
+  for (const place of NAMED_PLACES) yield* secretsAt(place, text);
+  for (const { index, 1: lead = '', 2: value = '' } of text.includes('@') ? text.matchAll(USER_AND_PASSWORD) : []) {
     const user = lead.replace(/^[:\\/]+/, '');
     const start = index + lead.length;
     // A token may stand in the user's place, with or without a password.
@@ -72,7 +83,7 @@ export function* namedSecrets(text: string): Generator<Span> {
     if (RANDOM_NAME.test(name) && isSecret(name)) yield { start: start - user.length, end: start - 1 };
     if ((user !== '' || RANDOM_NAME.test(value)) && isSecret(value)) yield { start, end: start + value.length };
   }
-  for (const { index, 0: whole, 1: list = '' } of text.matchAll(COOKIES)) {
+  for (const { index, 0: whole, 1: list = '' } of /cookie|\s-b/i.test(text) ? text.matchAll(COOKIES) : []) {
     for (const { index: at, 1: value = '' } of list.matchAll(COOKIE)) {
       const start = index + whole.length - list.length + at + 1;
       if (isSecret(value)) yield { start, end: start + value.length };

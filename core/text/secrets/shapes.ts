@@ -37,6 +37,8 @@ const ADDRESSES = [
 const SHAPES = [...KEYS, ...ADDRESSES];
 const SHAPE = new RegExp(`${WORD_START}(?:${KEYS.join('|')})|${ADDRESSES.join('|')}`, 'g');
 const WHOLE_SHAPE = new RegExp(`^(?:${SHAPES.join('|')})$`);
+/** It matches wherever a shape does, and is far quicker to compile. */
+const MAY_HOLD_SHAPE = /[\w-]{16}|eyJ|hook|ifttt|hc-ping/;
 /** As in `sk-learn-model-training`. */
 const HYPHENATED_NAME = /^[a-z]{1,13}(?:-[a-z]{1,13}\d?){1,12}$/;
 
@@ -47,6 +49,7 @@ export function isKnownShape(value: string): boolean {
 
 /** Keys and tokens that their own form gives away. */
 export function* knownShapes(text: string): Generator<Span> {
+  if (!MAY_HOLD_SHAPE.test(text)) return;
   for (const match of text.matchAll(SHAPE)) {
     const body = match.slice(1).find(Boolean) ?? '';
     const end = match.index + match[0].length;
@@ -64,6 +67,7 @@ const ROW_END = /^(?:["',;+ \\]{0,8}(?:\r?\n|$)|\\[nr])/;
 
 /** The rows of private keys. Words under a key's header stay, or a header could hide anything. */
 export function* keyRows(text: string): Generator<Span> {
+  if (!text.includes('-----BEGIN ')) return;
   for (const { index, 1: header = '', 2: body = '' } of text.matchAll(KEY_BLOCK)) {
     let afterFullRow = 0;
     for (const { index: start, 0: row } of body.matchAll(ROW)) {

@@ -56,6 +56,7 @@ function holds(kind: Kind | undefined, { text, quoted }: Cell): boolean {
 
 /** Secrets in a Markdown table, which the cell before them or their column's heading gives away. */
 export function* tableSecrets(text: string): Generator<Span> {
+  if (!text.includes('|')) return;
   let columns: (Kind | undefined)[] = [];
   let end = 0;
   for (const { index, 0: whole, 1: row = '', 2: rule } of text.matchAll(ROW)) {

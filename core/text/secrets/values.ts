@@ -90,11 +90,14 @@ export function valueAt(text: string, offset: number): Value {
 export interface Place {
   /** Global. It ends where the value begins. */
   readonly lead: RegExp;
+  /** A short pattern that matches wherever `lead` does. Most texts lack it, and then the long one is never compiled. */
+  readonly cue?: RegExp;
   /** The part of the value to mask, if any, when that is not simply all of it. `after` is the text that follows. */
   readonly pick?: (value: Value, lead: RegExpExecArray, after: string) => Value | false;
 }
 
-export function* secretsAt({ lead, pick }: Place, text: string): Generator<Span> {
+export function* secretsAt({ lead, cue, pick }: Place, text: string): Generator<Span> {
+  if (cue?.test(text) === false) return;
   for (let from = 0, found = matchAt(lead, text, 0); found; found = matchAt(lead, text, from)) {
     from = found.index + found[0].length;
     const whole = valueAt(text, from);

@@ -1,6 +1,9 @@
+import { parseRegExpLiteral, visitRegExpAST } from '@eslint-community/regexpp';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { maskSecrets } from '../../../core/text/evidence.js';
+import { ANY_PROGRAM } from '../../../core/text/secrets/commands.js';
+import { NAMED_PLACES } from '../../../core/text/secrets/named.js';
 
 const BODY = 'a1B2'.repeat(9);
 /** What stands between « and » is the secret. */
@@ -170,3 +173,25 @@ it('gets through long repetitions of anything that it looks for', () => {
     { numRuns: 40 },
   );
 });
+
+it.each([...NAMED_PLACES, ...ANY_PROGRAM].filter(({ cue }) => cue))(
+  'has the cue $cue in all that its lead matches',
+  ({ lead, cue }) => {
+    // The generator knows neither lookarounds nor boundaries. Without them the lead matches more, and needs the cue no less.
+    const plain = new RegExp(withoutAssertions(lead.source));
+    fc.assert(
+      fc.property(fc.stringMatching(plain, { size: 'xsmall' }), (text) => cue.test(text)),
+      { numRuns: 200 },
+    );
+    expect(cue.flags.includes('i') || !lead.flags.includes('i') || !/[a-z]/i.test(cue.source)).toBe(true);
+  },
+);
+
+function withoutAssertions(source) {
+  const spans = [];
+  visitRegExpAST(parseRegExpLiteral(`/${source}/`), {
+    onAssertionEnter: ({ start, end }) => spans.push([start - 1, end - 1]),
+  });
+  const kept = source.split('').filter((_, at) => !spans.some(([start, end]) => start <= at && at < end));
+  return `^(?:${kept.join('')})$`;
+}
