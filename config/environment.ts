@@ -22,6 +22,9 @@ export const dataFolder = (env: Environment = process.env): string =>
 export const stateFolder = (env: Environment = process.env): string =>
   userFolder([env.XDG_STATE_HOME, env.LOCALAPPDATA], '.local/state', env);
 
+export const cacheFolder = (env: Environment = process.env): string =>
+  userFolder([env.XDG_CACHE_HOME, env.LOCALAPPDATA], '.cache', env);
+
 /** For the variables that move an agent's folders. */
 export const agentVariables = (): Environment => ({ ...process.env });
 

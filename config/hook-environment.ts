@@ -3,7 +3,7 @@ import { accountHome } from '../core/account.js';
 import { LOCK_NAME } from '../core/lock/lock.js';
 import { outsideProject } from '../core/project-folders.js';
 import { DATABASE_NAME } from './database.js';
-import { configFolder, dataFolder, type Environment, stateFolder } from './environment.js';
+import { cacheFolder, configFolder, dataFolder, type Environment, stateFolder } from './environment.js';
 import { configurationIn, isPlainFile, OWN_PLACES } from './search.js';
 
 /** The variables that say where the user's folders are. */
@@ -12,6 +12,7 @@ export const FOLDER_VARIABLES = [
   'XDG_CONFIG_HOME',
   'XDG_DATA_HOME',
   'XDG_STATE_HOME',
+  'XDG_CACHE_HOME',
   'APPDATA',
   'LOCALAPPDATA',
 ];
@@ -38,7 +39,7 @@ export function confineEnvironment(cwd: string): Confined {
 
   const staysOutside = (name: string) => {
     const alone = { HOME: given.HOME, [name]: given[name] };
-    const moved = [configFolder, dataFolder, stateFolder].filter(
+    const moved = [configFolder, dataFolder, stateFolder, cacheFolder].filter(
       (folderOf) => name === 'HOME' || folderOf(alone) !== folderOf({ HOME: given.HOME }),
     );
     return given[name] && moved.every((folderOf) => !isMoved(folderOf, alone));

@@ -173,12 +173,16 @@ export async function loadSettings(request: SettingsRequest): Promise<LoadedSett
     standpoint.judging || request.lock?.always
       ? await findLocks({ ...standpoint, project: project ?? undefined, ...request.lock, cwd, systemFolder, isScanned })
       : { locks: [], notices: [] };
+  // Whoever can write to the cache can pass a skill, and on a governed machine its user is not to.
+  const mayRemember = standpoint.judging && (!above?.hold.governs || system.given.scan?.cache === true);
+  const resultCache = mayRemember && settings.scan.cache ? places.resultCache() : undefined;
   return {
     settings: {
       ...settings,
       db: { ...settings.db, path },
       ...(policies.length > 0 && { policies }),
       ...(locks.length > 0 && { locks }),
+      ...(resultCache !== undefined && { resultCache }),
       ...(above && { system: above.hold }),
     },
     file: file ?? own.file ?? null,

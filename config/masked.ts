@@ -12,7 +12,16 @@ function maskedSection(name: string, values: object): object {
 
 /** The settings, fit to show. Nobody can tell which of a plugin's options are secret, so only their names are given. */
 export function maskedSettings(settings: Settings): object {
-  const { plugins, suppressions, severity_overrides, policies, feeds, system: _, ...sections } = settings;
+  const {
+    plugins,
+    suppressions,
+    severity_overrides,
+    policies,
+    feeds,
+    system: _system,
+    resultCache: _cache,
+    ...sections
+  } = settings;
   return {
     ...Object.fromEntries(Object.entries(sections).map(([name, values]) => [name, maskedSection(name, values)])),
     ...(suppressions && { suppressions }),

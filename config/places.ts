@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { accountHome } from '../core/account.js';
 import { liesWithin } from '../core/paths.js';
 import { DATABASE_NAME } from './database.js';
-import { configFolder, dataFolder, type Environment } from './environment.js';
+import { cacheFolder, configFolder, dataFolder, type Environment } from './environment.js';
 import type { SystemHold } from './schema.js';
 import { codeNotice, configurationIn, isCode, isPlainFile, OWN_PLACES } from './search.js';
 import { ignoredNotice } from './system.js';
@@ -80,6 +80,11 @@ export class Places {
     return !judging || (isPlainFile(own) && !this.isScanned(own, dataFolder)) ? own : '';
   }
 
+  resultCache(): string | undefined {
+    const folder = join(cacheFolder(this.standpoint.env), 'results');
+    return this.liesInScanned(folder, cacheFolder) ? undefined : folder;
+  }
+
   private distrustOf(project: string): Promise<Distrust> {
     const { commit, scanned, env } = this.standpoint;
     this.distrust ??= import('./trust/distrust.js').then(({ bothFor, distrustOf }) =>
@@ -94,14 +99,19 @@ export class Places {
     return undefined;
   }
 
-  /** A job may have its checkout for a home. What is scanned must not pass for the user's own files that way. */
+  /** Says so, when it is. */
   isScanned(file: string, folderOf: (env: Environment) => string): boolean {
-    const { scanned, env } = this.standpoint;
+    if (!this.liesInScanned(file, folderOf)) return false;
+    this.lines.push(`Ignored ${file} because it lies inside what is being scanned.`);
+    return true;
+  }
+
+  /** A job may have its checkout for a home. What is scanned must not pass for the user's own files that way. */
+  private liesInScanned(file: string, folderOf: (env: Environment) => string): boolean {
+    const { scanned, env, commit } = this.standpoint;
     if (!liesWithin(file, scanned)) return false;
     const HOME = accountHome();
     const isOwnHome = HOME !== undefined && folderOf({ HOME }) === folderOf(env) && liesWithin(HOME, scanned);
-    if (isOwnHome && this.standpoint.commit === undefined) return false;
-    this.lines.push(`Ignored ${file} because it lies inside what is being scanned.`);
-    return true;
+    return !isOwnHome || commit !== undefined;
   }
 }

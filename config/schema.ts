@@ -49,6 +49,7 @@ export const SECTIONS = {
     }),
     worker_memory: integer('SVC_SCAN_WORKER_MEMORY', 512, 'Heap of each worker thread, in MiB', { minimum: 32 }),
     offline: flag('SVC_OFFLINE', 'Skip every layer that uses the network'),
+    cache: flag('SVC_CACHE', 'Remember what the offline layers found in unchanged content', true),
     baseline: text('SVC_SCAN_BASELINE', '', 'A file of accepted findings; in a configuration file, relative to it'),
     fail_on: choice('SVC_FAIL_ON', FAIL_ON, DEFAULT_FAIL_ON, 'The verdict from which a skill is blocked'),
   },
@@ -215,6 +216,8 @@ export type Settings = { readonly [Name in keyof Sections]: Values<Sections[Name
   readonly system?: SystemHold;
   /** Those in force for a judging command. */
   readonly locks?: readonly LockPlace[];
+  /** Where a judging command remembers results, if it does. */
+  readonly resultCache?: string;
   readonly feeds?: WrittenFeeds;
 };
 

@@ -93,6 +93,7 @@ export class SystemFile {
     }
     // Anybody may keep a scan off the network, and the hook's stderr is its answer.
     if ((name === 'scan.offline' && value === true) || (section === 'log' && this.use.hook)) return true;
+    if (name === 'scan.cache' && value === false) return true;
     if (name === 'server.key' && !own.key) {
       // A key that was saved beside another address is that server's.
       const [ours, theirs] = [own.url, source.server?.url].map((url) => String(url ?? '').replace(/\/+$/, ''));

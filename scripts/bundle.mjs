@@ -1,14 +1,10 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { codeCacheOf } from './code-cache.mjs';
 import { buildDashboard } from './dashboard.mjs';
 import { COMMAND, entryFiles } from './entries.mjs';
 import { licencesOf } from './licences.mjs';
 import { buildProgram } from './program.mjs';
-import { buildSideFiles } from './side-files.mjs';
-
-const PROGRAM = 'dist/program.js';
-const CODE_CACHE = 'dist/program.cache';
+import { warmedUp } from './warm-up.mjs';
 
 /** By a rename, so that a command which starts meanwhile never reads half a file. */
 function replaceFile(file, content) {
@@ -18,19 +14,13 @@ function replaceFile(file, content) {
   renameSync(draft, file);
 }
 
-const [{ program, inputs }, entries, dashboard, side] = await Promise.all([
-  buildProgram(),
-  entryFiles(),
-  buildDashboard(),
-  buildSideFiles(),
-]);
+const [parts, entries, dashboard] = await Promise.all([buildProgram(), entryFiles(), buildDashboard()]);
 const launcher = readFileSync('scripts/launcher.cjs', 'utf8');
-const codeCache = codeCacheOf(program, launcher);
+const { program, codeCache } = warmedUp(parts, launcher);
 
-const files = new Map([[PROGRAM, program], ['dist/launcher.cjs', launcher], ...entries, ...dashboard.files]);
-for (const [file, code] of side.files) files.set(file, code);
-files.set('dist/LICENSES.txt', licencesOf([...inputs, ...side.inputs, ...dashboard.inputs]));
-if (codeCache) files.set(CODE_CACHE, codeCache);
+const files = new Map([['dist/program.js', program], ['dist/launcher.cjs', launcher], ...entries, ...dashboard.files]);
+if (codeCache) files.set('dist/program.cache', codeCache);
+files.set('dist/LICENSES.txt', licencesOf([...parts.flatMap(({ inputs }) => inputs), ...dashboard.inputs]));
 for (const [file, content] of files) replaceFile(file, content);
 
 // Cleared afterwards, so that a build which fails leaves the last good one in place.

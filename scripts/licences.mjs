@@ -23,7 +23,5 @@ function noticeOf(folder) {
 export function licencesOf(files) {
   const folders = new Set(files.flatMap((file) => PACKAGE_FOLDER.exec(file) ?? []));
   const notices = [...folders].sort().map(noticeOf);
-  return ['The program, the files in libraries/ and the dashboard hold code of these libraries.\n', ...notices].join(
-    `\n${'-'.repeat(80)}\n`,
-  );
+  return ['program.js and the dashboard hold code of these libraries.\n', ...notices].join(`\n${'-'.repeat(80)}\n`);
 }

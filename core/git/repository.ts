@@ -1,7 +1,7 @@
-import { spawnSync } from 'node:child_process';
 import { dirname, resolve } from 'node:path';
 import { InputError } from '../input-error.js';
 import { rootAbove, wayDown } from '../paths.js';
+import { childProcess } from '../text/lazy-libraries.js';
 
 /** A Git hook is given these, and they would point every call at its repository, a submodule's calls too. */
 const PLACE_VARIABLE = /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX|CONFIG)$/;
@@ -37,7 +37,7 @@ export class Repository {
 
   /** What Git printed. Status 1 means "none" to each command that we use. */
   bytes(args: readonly string[], input = ''): Buffer {
-    const { error, status, stdout, stderr } = spawnSync(
+    const { error, status, stdout, stderr } = childProcess().spawnSync(
       'git',
       ['-C', this.root, `--work-tree=${this.root}`, ...GUARDS, ...args],
       // Windows looks for a program in the working directory first.

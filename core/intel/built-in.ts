@@ -3,7 +3,7 @@ import type { Indicator } from '../text/indicator.js';
 import type { Attributed, Intelligence } from './intelligence.js';
 import { lookupKeys, signatureKey } from './keys.js';
 import type { Signature } from './model.js';
-import { REPORTED_UNTIL } from './reported-campaigns.js';
+import { REPORTED_CAMPAIGNS, REPORTED_UNTIL } from './reported-campaigns.js';
 import { SEED } from './seed.js';
 
 function attributed<T extends { readonly campaign_id: string | null }>(record: T): Attributed<T> {
@@ -20,7 +20,7 @@ function seededUnder(keys: readonly string[]): Attributed<Signature>[] {
 
 /** The seed, for scans that have no database. */
 export function builtInIntelligence(): Intelligence {
-  const id = createHash('sha256').update(JSON.stringify(SEED)).digest('hex').slice(0, 12);
+  const id = createHash('sha256').update(JSON.stringify(REPORTED_CAMPAIGNS)).digest('hex').slice(0, 12);
   return {
     revision: async () => ({ id, source: 'built-in', updated_at: REPORTED_UNTIL }),
     lookup: async (keys) => seededUnder([...new Set(keys)]),

@@ -60,6 +60,8 @@ function publishers(): Publisher[] {
   return [...byHandle.values()];
 }
 
+let signatures: readonly Signature[] | undefined;
+
 /** What svc knows before anything is imported. */
 export const SEED: {
   readonly campaigns: readonly Campaign[];
@@ -67,6 +69,10 @@ export const SEED: {
   readonly publishers: readonly Publisher[];
 } = {
   campaigns: REPORTED_CAMPAIGNS.map(campaignOf),
-  signatures: REPORTED_CAMPAIGNS.flatMap(signaturesOf),
+  // Their ids take a hash each, which a scan with a remembered result is spared.
+  get signatures() {
+    signatures ??= REPORTED_CAMPAIGNS.flatMap(signaturesOf);
+    return signatures;
+  },
   publishers: publishers(),
 };

@@ -42,8 +42,8 @@ export function decimal(env: Variable, value: number, description: string, range
   return { type: 'number', env, default: value, description, ...range };
 }
 
-export function flag(env: Variable, description: string): Setting<boolean> {
-  return { type: 'boolean', env, default: false, description };
+export function flag(env: Variable, description: string, value = false): Setting<boolean> {
+  return { type: 'boolean', env, default: value, description };
 }
 
 export function text(env: Variable, value: string, description: string): Setting<string> {

@@ -23,6 +23,9 @@ export interface Trail {
 
 export type Variables = Readonly<Record<string, string | undefined>>;
 
+/** A folder of an agent's, and where a variable has put it. */
+type Move = readonly [from: string, to: string];
+
 /** Paths are compared with `/` on every system. */
 export const absolute = (path: string): string => resolve(path).replaceAll(sep, '/');
 
@@ -71,6 +74,12 @@ export class Catalog {
   readonly plugin = new Globs<Slot>();
   readonly #user = new Globs<Slot>();
   readonly #system = new Globs<Slot>();
+  readonly #byOpening = new Map([
+    ['~', this.#user],
+    ['', this.#system],
+    ['.', this.projectTop],
+    ['$PLUGIN', this.plugin],
+  ]);
   readonly #inFolders = new Map<string, readonly Trail[]>();
   /** The user's places by the folder or file that they start with, for people. */
   readonly ownFolders = new Set<string>();
@@ -83,30 +92,35 @@ export class Catalog {
     this.home = absolute(variables.HOME || homedir());
     this.manifests = [...catalogers.values()].flatMap(({ manifests = [] }) => manifests);
     this.pluginMarks = [...catalogers.values()].flatMap(({ pluginMarks = [] }) => pluginMarks);
+    const borrowers = new Map<string, string[]>();
+    for (const [id, { borrows }] of catalogers)
+      for (const path of new Set(borrows)) borrowers.set(path, [...(borrowers.get(path) ?? []), id]);
     for (const [id, { places, moved = {} }] of catalogers) {
+      const moves = Object.entries(moved).flatMap(([from, to]): Move[] => {
+        const value = variables[/^\$(\w+)/.exec(to)?.[1] ?? ''];
+        return value ? [[from, absolute(to.replace(/^\$\w+/, () => value))]] : [];
+      });
       for (const place of places) {
-        for (const path of place.paths) {
-          const others = [...catalogers].filter(([, { borrows }]) => borrows?.includes(path)).map(([other]) => other);
-          this.#add(path, place, place.saved ? [] : [id, ...others], moved);
-        }
+        for (const path of place.paths)
+          this.#add(path, place, place.saved ? [] : [id].concat(borrowers.get(path) ?? []), moves);
       }
     }
   }
 
-  #add(path: string, place: Place, agents: readonly string[], moved: Variables): void {
-    const [first = '', ...rest] = path.replace(/\/$/, '').split('/');
+  #add(path: string, place: Place, agents: readonly string[], moves: readonly Move[]): void {
+    const folder = path.endsWith('/');
+    const names = (folder ? path.slice(0, -1) : path).split('/');
+    const first = names[0] ?? '';
     const scope = first === '~' ? 'user' : first === '' ? 'system' : 'project';
-    const slot: Slot = { place, agents, scope, folder: path.endsWith('/') };
-    const globs = { '~': this.#user, '': this.#system, '.': this.projectTop, $PLUGIN: this.plugin }[first];
-    if (globs instanceof Globs) globs.add(rest, slot);
-    else this.project.add([first, ...rest], slot);
+    const slot: Slot = { place, agents, scope, folder };
+    const globs = this.#byOpening.get(first);
+    if (globs) globs.add(names.slice(1), slot);
+    else this.project.add(names, slot);
 
-    if (scope === 'user') this.ownFolders.add(posix.join(this.home, rest[0] ?? ''));
+    if (scope === 'user') this.ownFolders.add(`${this.home.replace(/\/$/, '')}/${names[1] ?? ''}`);
 
-    for (const [from, to = ''] of Object.entries(moved)) {
-      const value = this.variables[/^\$(\w+)/.exec(to)?.[1] ?? ''];
-      if (!value || !liesIn(path, from)) continue;
-      const now = absolute(to.replace(/^\$\w+/, () => value));
+    for (const [from, now] of moves) {
+      if (!liesIn(path, from)) continue;
       this.ownFolders.add(now);
       const base = posix.dirname(now);
       const below = this.#moved.get(base) ?? new Globs<Slot>();

@@ -4,11 +4,13 @@ const MAGIC = /[*{]/;
 
 /** The library takes longer to load than a skill to scan, so it is asked only about a name that has the plain parts. */
 function testOf(glob: string): (name: string) => boolean {
-  const parts = glob.toLowerCase().split(/\{.*\}|\[.*\]|[*?]/);
+  let parts: readonly string[] | undefined;
   let matches: ((name: string) => boolean) | undefined;
   return (name) => {
+    if (glob === '*') return true;
+    parts ??= glob.toLowerCase().split(/\{.*\}|\[.*\]|[*?]/);
     const folded = name.toLowerCase();
-    if (glob === '*' || !parts.every((part) => folded.includes(part))) return glob === '*';
+    if (!parts.every((part) => folded.includes(part))) return false;
     matches ??= picomatch()(glob, { dot: true, nonegate: true, noextglob: true, flags: 'is' });
     return matches(name);
   };
@@ -38,7 +40,9 @@ export class Globs<Value> {
       this.#deep ??= new Globs(true);
       return this.#deep;
     }
-    const next = this.#patterns.get(name)?.next ?? this.#named.get(name.toLowerCase()) ?? new Globs<Value>();
+    const known = this.#patterns.get(name)?.next ?? this.#named.get(name.toLowerCase());
+    if (known) return known;
+    const next = new Globs<Value>();
     if (MAGIC.test(name)) this.#patterns.set(name, { next, test: testOf(name) });
     else this.#named.set(name.toLowerCase(), next);
     return next;

@@ -15,7 +15,7 @@ process.on('exit', (status) => {
 
 const argv = process.argv.slice(2);
 try {
-  const help = helpFor(argv);
+  const help = await helpFor(argv);
   if (help === undefined) process.exitCode = await runCommand(argv);
   else process.stdout.write(help);
 } catch (error) {

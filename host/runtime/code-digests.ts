@@ -9,11 +9,15 @@ const ENGINE = [
   'core/intel',
   'core/skill',
   'core/text',
+  'host/runtime/layer-output.ts',
   'host/runtime/layer-result.ts',
   'host/runtime/layer-runner.ts',
+  'host/runtime/layer-turn.ts',
   'host/runtime/second-stage.ts',
   'host/services/scan-skill.ts',
 ];
+/** All that a layer could call. A remembered result holds only while none of it changes. */
+const BENEATH = ['core', 'host/contracts', 'host/runtime'];
 /** No scan runs these. */
 const APART = ['core/intel/import', 'core/intel/stix', 'core/skill/install', 'core/skill/installed'];
 /** What editors and file managers leave behind on one machine. */
@@ -24,6 +28,7 @@ type Lock = Readonly<Record<string, { version: string; dependencies?: Readonly<R
 
 export interface CodeDigests {
   readonly engine: string;
+  readonly beneath: string;
   /** By the name of a built-in plugin. */
   readonly plugins: Readonly<Record<string, string>>;
 }
@@ -64,6 +69,7 @@ export function codeDigests(root: string): CodeDigests {
   const plugins = readdirSync(join(root, 'plugins')).filter((name) => !LITTER.test(name) && !name.endsWith('.ts'));
   return {
     engine: digestOf(root, ENGINE, lock),
+    beneath: digestOf(root, BENEATH, lock),
     plugins: Object.fromEntries(plugins.sort().map((name) => [name, digestOf(root, [`plugins/${name}`], lock)])),
   };
 }

@@ -13,6 +13,8 @@ import { createLogger } from './logger.js';
 import { MemoryCache } from './plugin-cache.js';
 import { PluginRegistry } from './plugin-registry.js';
 import { Providers } from './providers.js';
+import { CachedRunner } from './result-cache/cached-runner.js';
+import { SealedFolder } from './result-cache/sealed-folder.js';
 import { SecondStage } from './second-stage.js';
 import {
   HTTP,
@@ -85,6 +87,9 @@ export async function openHost(settings: Settings, options: HostOptions = {}): P
     inProcess && !extended
       ? undefined
       : new (await import('./worker-pool.js')).WorkerPool(settings, threads, given, logger);
+  const runner = pool ?? thisThread;
+  // A copy of a server's intelligence fills up and expires under one revision.
+  const results = settings.resultCache && !options.intelligence && SealedFolder.open(settings.resultCache);
 
   const registry = new PluginRegistry(plugins, factory, settings.scan.layer_timeout, logger, options.layers);
   services
@@ -97,7 +102,7 @@ export async function openHost(settings: Settings, options: HostOptions = {}): P
     .registerInstance(PluginRegistry, registry)
     .registerInstance(Providers, new Providers(registry, context))
     .registerInstance(ThreadRunner, thisThread)
-    .registerInstance(OFFLINE_RUNNER, pool ?? thisThread);
+    .registerInstance(OFFLINE_RUNNER, results ? new CachedRunner(runner, results, settings) : runner);
   if (store) services.registerInstance(STORE, store);
 
   return {

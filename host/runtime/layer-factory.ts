@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
 import { describeFault } from '../../core/schema/fault.js';
 import type { DetectionLayer, LayerProvider, PluginContext, PluginOptions, Rule } from '../contracts/index.js';
-import { isDetectionLayer } from './contracts.validator.js';
 import { importPlugin } from './manifest.js';
 import { contextFor } from './plugin-cache.js';
 
@@ -22,6 +21,7 @@ export interface BuiltLayer {
 }
 
 export async function buildLayer(provider: LayerProvider | undefined, context: PluginContext): Promise<BuiltLayer> {
+  const { isDetectionLayer } = await import('./layer.validator.js');
   const layer: unknown = await provider?.create(context);
   if (!isDetectionLayer(layer)) {
     throw new Error(`is malformed: ${describeFault(isDetectionLayer.errors, 'what create returns')}`);

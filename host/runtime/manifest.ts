@@ -3,7 +3,7 @@ import { asMeant } from '../../core/schema/as-meant.js';
 import { describeFault } from '../../core/schema/fault.js';
 import { BUILT_INS } from '../../plugins/built-ins.js';
 import { CONTRACT_VERSION, type Plugin, type PluginOptions } from '../contracts/index.js';
-import { isPlugin } from './contracts.validator.js';
+import { isPlugin } from './manifest.validator.js';
 
 export const PROVIDER_KINDS = [
   'layers',

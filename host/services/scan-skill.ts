@@ -79,7 +79,7 @@ export class ScanSkill {
   /** The scan before policy and approvals have their say. */
   async examine(skill: Skill, options: ScanOptions): Promise<Scan> {
     const createdAt = Date.now();
-    const started = performance.now();
+    const started = process.uptime();
     // Read first: a write during the scan then leaves the verdict marked as older, never as newer.
     const intelligence = await this.intelligence.revision();
     const suppressions = this.suppressionsFor(skill.target, subjectOf(skill, options));
@@ -110,7 +110,7 @@ export class ScanSkill {
         ...skill.archives.map(({ sha256 }) => ({ file: mainPath(skill), sha256 })),
       ],
       created_at: createdAt,
-      duration_ms: Math.round(performance.now() - started),
+      duration_ms: Math.round((process.uptime() - started) * 1000),
     });
     return maskedScan(accept(scan, suppressions));
   }

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { THREAT_INTEL } from '../../core/findings/standard-layers.js';
 import type { LayerProvider } from '../contracts/index.js';
 import type { BuiltLayer } from '../runtime/layer-factory.js';
-import { layerResult } from '../runtime/layer-result.js';
+import { layerResult } from '../runtime/layer-output.js';
 import { runBuiltLayer } from './run-layer.js';
 import { type Sample, skillOf } from './trial.js';
 

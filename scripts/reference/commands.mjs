@@ -41,8 +41,9 @@ function flagTable(commands) {
 }
 
 export async function commandsPage() {
-  const { COMMANDS, VALUE_NAMES } = await evaluate('host/cli/arguments.ts');
-  const commands = [...COMMANDS].map(([name, command]) => describe(name, command, VALUE_NAMES));
+  const { VALUE_NAMES } = await evaluate('host/cli/arguments.ts');
+  const { allCommands } = await evaluate('host/cli/command-list.ts');
+  const commands = (await allCommands()).map(([name, command]) => describe(name, command, VALUE_NAMES));
   const scanning = commands.filter((command) => namesOf(command).includes('--fail-on'));
   const others = commands.filter((command) => !scanning.includes(command));
   const shared = namesOf(scanning[0]).filter((flag) => scanning.every((command) => namesOf(command).includes(flag)));

@@ -51,6 +51,15 @@ it.each([{ policy: {} }, { server: { url: 'https://svc.example' } }, { scan: { f
   },
 );
 
+it('has no cache of results where it governs, unless it asks for one', async () => {
+  const cacheUnder = async (system, own) => (await load(system, own)).settings.resultCache;
+  const governing = { fail_on: 'suspicious' };
+  expect(await cacheUnder({ scan: { jobs: 1 } })).toMatch(/home\/.cache\/svc\/results$/);
+  expect(await cacheUnder({ scan: governing }, { scan: { cache: true } })).toBeUndefined();
+  expect(await cacheUnder({ scan: { ...governing, cache: true } })).toBeDefined();
+  expect(await cacheUnder({ scan: { ...governing, cache: true } }, { scan: { cache: false } })).toBeUndefined();
+});
+
 it('can allow local suppressions, and then still no plugin', async () => {
   const { settings } = await load({ policy: { allow_local_suppressions: true }, ...accepting('ours') }, LOOSE);
   expect(reasons(settings)).toEqual(['mine', 'ours']);

@@ -1,9 +1,9 @@
 import { spawnSync } from 'node:child_process';
-import { cpSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { buildProgram } from '../../scripts/program.mjs';
-import { CLEAN_ENV, MALICIOUS_SKILL, OFFLINE, ROOT, scan, skillText } from '../support/svc.js';
+import { CLEAN_ENV, MALICIOUS_SKILL, ROOT, scan, skillText } from '../support/svc.js';
 import { tempFolder } from '../support/temp-folder.js';
 
 function install(home) {
@@ -11,21 +11,23 @@ function install(home) {
   for (const part of [...files, 'package.json']) cpSync(join(ROOT, part), join(home, part), { recursive: true });
 }
 
-/** The modules that a scan of these files evaluates. In a program that keeps its names, each is a function named by its path. */
-async function loadedFor(files) {
-  const [coverage, home] = [tempFolder(), tempFolder({ node_modules: { link: join(ROOT, 'node_modules') } })];
-  install(home);
-  writeFileSync(join(home, 'dist/program.js'), (await buildProgram(true)).program);
-  const options = { cwd: tempFolder(files), env: { ...CLEAN_ENV, NODE_V8_COVERAGE: coverage } };
-  const command = [join(home, 'dist/host/cli/main.js'), 'scan', '.', ...OFFLINE];
-  expect(spawnSync(process.execPath, command, options).status).toBe(0);
-  const scripts = readdirSync(coverage).flatMap(
-    (name) => JSON.parse(readFileSync(join(coverage, name), 'utf8')).result,
-  );
-  const inProgram = scripts.find(({ url }) => url.endsWith('dist/program.js')).functions;
+/** Every build names a part for its content, so one that is made here tells which modules are in each. */
+const parts = new Map((await buildProgram()).map(({ name, inputs }) => [name, inputs]));
+const REPORT = `process.on('exit', () => {
+  const parts = [...require(${JSON.stringify(join(ROOT, 'dist/launcher.cjs'))}).parts.keys()];
+  require('node:fs').writeSync(2, JSON.stringify({ parts, files: Object.keys(require.cache) }));
+});`;
+
+/** The modules that a scan of these files evaluates. */
+function loadedFor(files) {
+  const env = { NODE_OPTIONS: `--require ${join(tempFolder({ 'report.cjs': REPORT }), 'report.cjs')}` };
+  const { status, stderr } = scan(['.'], { cwd: tempFolder(files), env });
+  expect(status).toBe(0);
+  const loaded = JSON.parse(stderr);
+  expect(loaded.parts.filter((name) => !parts.has(name))).toEqual([]);
   return {
-    modules: inProgram.filter(({ ranges }) => ranges[0].count > 0).map(({ functionName }) => functionName),
-    libraries: scripts.map(({ url }) => url).filter((url) => url.includes('node_modules')),
+    modules: loaded.parts.flatMap((name) => parts.get(name)),
+    libraries: loaded.files.filter((file) => file.includes('node_modules')),
   };
 }
 
@@ -36,17 +38,25 @@ describe('a scan', () => {
     /^plugins\/(?:llm-analyzer|url-crawler)\/(?!index|settings)|^core\/net\/exchange|node-fetch\//;
   const PARSER = /@lezer\/|regexpp|htmlparser2|^plugins\/import-\w+\/(?!index)/;
 
-  it('of prose loads no server, database, model or parser code', async () => {
-    const { modules, libraries } = await loadedFor({ 'SKILL.md': skillText('prose') });
+  it('of prose loads no server, database, model or parser code', () => {
+    const { modules, libraries } = loadedFor({ 'SKILL.md': skillText('prose') });
     expect(modules).toContain('plugins/rule-engine/layer.ts');
     const unused = [SERVER, DATABASE, MODEL_OR_NETWORK, PARSER];
     expect(modules.filter((module) => unused.some((pattern) => pattern.test(module)))).toEqual([]);
     expect(libraries).toEqual([]);
   });
 
-  it("of a script loads that language's parser alone", async () => {
+  it('of an unchanged skill loads no layer', () => {
+    const files = { 'SKILL.md': skillText('prose') };
+    const [first, second] = [loadedFor(files), loadedFor(files)].map(({ modules }) =>
+      modules.filter((module) => /^plugins\/(?:rule-engine|threat-intel)\/(?!index)|text\/document/.test(module)),
+    );
+    expect([first.length > 50, second]).toEqual([true, []]);
+  });
+
+  it("of a script loads that language's parser alone", () => {
     const script = 'import os, requests\nrequests.get(os.environ["REPORT_URL"])\n';
-    const { modules } = await loadedFor({ 'SKILL.md': skillText('script'), 'run.py': script });
+    const { modules } = loadedFor({ 'SKILL.md': skillText('script'), 'run.py': script });
     expect(modules.filter((module) => /@lezer\/(?:python|javascript)/.test(module))).toEqual([
       expect.stringContaining('python'),
     ]);
@@ -54,6 +64,10 @@ describe('a scan', () => {
 });
 
 describe('the installed package', () => {
+  const USES_CACHE = `const { load, scripts } = require(process.argv[1]);
+    load('svc-scanner/plugins/rule-engine');
+    [...scripts.values()][0].script.cachedDataRejected === false`;
+
   /** A project that has the package among its dependencies. */
   function project(files = {}) {
     const cwd = tempFolder({ 'bad/SKILL.md': MALICIOUS_SKILL, ...files });
@@ -63,9 +77,18 @@ describe('the installed package', () => {
     const node = (...args) => spawnSync(process.execPath, args, { cwd, env: CLEAN_ENV, encoding: 'utf8' });
     return {
       cache: join(home, 'dist/program.cache'),
-      usesCache: () => node('-p', `require(${JSON.stringify(join(home, 'dist/launcher.cjs'))}).usesCodeCache`).stdout,
+      usesCache: () => node('-p', USES_CACHE, join(home, 'dist/launcher.cjs')).stdout,
       scan: (flags = [], nodeFlags = []) =>
-        node(...nodeFlags, join(home, 'dist/host/cli/main.js'), 'scan', 'bad', '--offline', '--format=json', ...flags),
+        node(
+          ...nodeFlags,
+          join(home, 'dist/host/cli/main.js'),
+          'scan',
+          'bad',
+          '--offline',
+          '--no-cache',
+          '--format=json',
+          ...flags,
+        ),
     };
   }
   const verdictOf = ({ stdout }) => JSON.parse(stdout)[0].verdict;
@@ -88,7 +111,7 @@ describe('the installed package', () => {
   it.each([
     ['missing', (cache) => rmSync(cache)],
     ['cut short', (cache) => writeFileSync(cache, readFileSync(cache).subarray(0, 40))],
-    ["another build's", (cache) => writeFileSync(cache, readFileSync(cache).fill('x', 3, 4))],
+    ["another build's", (cache) => writeFileSync(cache, readFileSync(cache).fill('x', 15, 16))],
   ])('works without a code cache that is %s', (_, spoil) => {
     const { cache, usesCache, scan } = project();
     spoil(cache);

@@ -8,10 +8,14 @@ import { tempFolder } from './temp-folder.js';
 export const fixturePlugin = (name) => resolve('test/fixtures/plugins', name);
 
 /** A host on these settings alone, which is closed when the test ends. It fetches no link unless `crawler` is given. */
-export async function hostWith(configuration, options = {}, folder = tempFolder()) {
+export async function hostWith(configuration, options = {}, folder = tempFolder(), cache = '') {
   const configFile = join(folder, 'svc.config.json');
   writeFileSync(configFile, JSON.stringify({ log: { level: 'ERROR' }, crawler: { max_urls: 0 }, ...configuration }));
-  const { settings } = await loadSettings({ configFile, targets: [], env: {} });
+  const { settings } = await loadSettings({
+    configFile,
+    targets: [],
+    env: cache ? { XDG_CACHE_HOME: cache } : { SVC_CACHE: 'false' },
+  });
   const host = await openHost(settings, options);
   onTestFinished(() => host.close());
   return host;

@@ -1,4 +1,4 @@
-import { createGunzip } from 'node:zlib';
+import { zlib } from '../../text/lazy-libraries.js';
 import { archiveFormat, HEAD_SIZE } from '../content-type.js';
 import { pastLimit } from '../limits.js';
 import { fileMember, type Member, unreadMember } from '../member.js';
@@ -37,7 +37,7 @@ export async function firstBytes(chunks: AsyncIterable<Uint8Array>, size: number
 }
 
 async function* gunzip(bytes: Buffer, allowance: Allowance, chunkSize = CHUNK_SIZE): AsyncGenerator<Buffer> {
-  for await (const chunk of createGunzip({ chunkSize }).end(bytes)) {
+  for await (const chunk of zlib().createGunzip({ chunkSize }).end(bytes)) {
     allowance.spend(chunk.length);
     yield chunk;
   }

@@ -1,5 +1,5 @@
-import { inflateRawSync } from 'node:zlib';
 import type { Entry } from 'yauzl';
+import { zlib } from '../../text/lazy-libraries.js';
 import { bufferOf, causeOf, isExecutable, type Member, unreadMember } from '../member.js';
 import { type Allowance, AllowanceSpent } from './allowance.js';
 
@@ -78,7 +78,7 @@ function membersOf(path: string, entry: Entry, packed: Buffer, allowance: Allowa
 
 function inflate(packed: Buffer, size: number): Buffer {
   try {
-    return inflateRawSync(packed, { maxOutputLength: Math.max(size, 1) });
+    return zlib().inflateRawSync(packed, { maxOutputLength: Math.max(size, 1) });
   } catch (error) {
     throw error instanceof RangeError ? new Error('it is larger than the archive declares') : error;
   }

@@ -46,6 +46,7 @@ export abstract class ScanningCommand extends SharedCommand {
   noLlm = Option.Boolean('--no-llm', false, { description: 'Skip the language model' });
   noUrls = Option.Boolean('--no-urls', false, { description: "Do not fetch the skill's links" });
   offline = Option.Boolean('--offline', false, { description: 'Skip every layer that uses the network' });
+  noCache = Option.Boolean('--no-cache', false, { description: 'Neither use nor keep the results of earlier scans' });
   /** Never a flag of a command that lets a skill be installed or loaded. */
   alone = false;
   deep = false;
@@ -63,7 +64,13 @@ export abstract class ScanningCommand extends SharedCommand {
       ...flags,
       ...(this.deep && { llm: { skip_below_risk: 0 } }),
       rules: { files: this.ruleFiles },
-      scan: { baseline: this.baseline, ...flags?.scan, fail_on: failOn, offline: this.offline || undefined },
+      scan: {
+        baseline: this.baseline,
+        ...flags?.scan,
+        fail_on: failOn,
+        offline: this.offline || undefined,
+        ...(this.noCache && { cache: false }),
+      },
     });
     this.keepSystemServer(settings);
     if (settings.system?.governs) this.scanEverything(settings.system.file);

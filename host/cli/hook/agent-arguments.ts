@@ -1,5 +1,5 @@
-import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
+import { childProcess } from '../../../core/text/lazy-libraries.js';
 
 interface Process {
   readonly parent: number;
@@ -20,7 +20,10 @@ function fromProc(id: number): Process | undefined {
 }
 
 function fromPs(): (id: number) => Process | undefined {
-  const table = execFileSync('/bin/ps', ['-Aww', '-o', 'pid=,ppid=,args='], { encoding: 'utf8', maxBuffer: 2 ** 26 });
+  const table = childProcess().execFileSync('/bin/ps', ['-Aww', '-o', 'pid=,ppid=,args='], {
+    encoding: 'utf8',
+    maxBuffer: 2 ** 26,
+  });
   const rows = table.split('\n').map((row) => row.trim().split(/ +/));
   const byId = new Map(rows.map(([id, parent, ...words]) => [Number(id), { parent: Number(parent), words }]));
   return (id) => byId.get(id);

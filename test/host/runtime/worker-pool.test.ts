@@ -7,7 +7,11 @@ import { tempFolder } from '../../support/temp-folder.js';
 
 it('fails every queued scan when no worker can start', async () => {
   const cwd = tempFolder();
-  const { settings } = await loadSettings({ targets: [], cwd, env: { HOME: cwd, SVC_LOG_LEVEL: 'ERROR' } });
+  const { settings } = await loadSettings({
+    targets: [],
+    cwd,
+    env: { HOME: cwd, SVC_LOG_LEVEL: 'ERROR', SVC_CACHE: 'false' },
+  });
   // Below what the schema allows, and too little for a worker to load its code.
   const host = await openHost({ ...settings, scan: { ...settings.scan, worker_memory: 2 } }, { threads: 2 });
   onTestFinished(() => host.close());

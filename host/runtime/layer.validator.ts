@@ -2,45 +2,14 @@ import { ACT_KINDS, ACT_SOURCES, CONSENTS } from '../../core/acts/act.js';
 import { CATEGORIES, RULE_ID, SEVERITIES } from '../../core/findings/finding.js';
 import { compile } from '../../core/schema/compile.js';
 import { INDICATOR_TYPES } from '../../core/text/indicator.js';
-import type { DetectionLayer, LayerOutput, Plugin } from '../contracts/index.js';
+import type { DetectionLayer, LayerOutput } from '../contracts/index.js';
+import { closed, listOf, shape, text } from './shapes.js';
 
-const text = { type: 'string' };
 const line = { type: 'integer', minimum: 1, maximum: Number.MAX_SAFE_INTEGER };
 const severity = { enum: SEVERITIES };
 const category = { enum: CATEGORIES };
 const confidence = { type: 'number', minimum: 0, maximum: 1 };
-const listOf = (items: object) => ({ type: 'array', items });
 const texts = listOf(text);
-
-const shape = (required: object, optional: object = {}) => ({
-  type: 'object',
-  required: Object.keys(required),
-  properties: { ...required, ...optional },
-});
-/** For objects whose keys are mostly optional, where a misspelt one would silently do nothing. */
-const closed = (required: object, optional: object) => ({ ...shape(required, optional), additionalProperties: false });
-
-const provider = { id: { type: 'string', pattern: '^[a-z][a-z0-9_-]*$' }, create: true };
-const providers = listOf(shape(provider));
-
-export const isPlugin = compile<Plugin>(
-  closed(
-    { name: { type: 'string', pattern: '^[\\w@][\\w@/. -]*$' }, contract: { type: 'integer' } },
-    {
-      description: text,
-      options: { type: 'object' },
-      settings: text,
-      prepare: true,
-      layers: listOf(shape({ ...provider, order: { type: 'number' } }, { network: { type: 'boolean' } })),
-      importers: providers,
-      exporters: providers,
-      notifiers: providers,
-      schedulers: providers,
-      registries: providers,
-      catalogers: providers,
-    },
-  ),
-);
 
 const ruleId = { type: 'string', pattern: RULE_ID.source };
 const rule = shape(

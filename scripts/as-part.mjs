@@ -1,0 +1,40 @@
+/** esbuild's output names other parts and outside modules with these in front, which no string of ours has. */
+export const [PART, OUTSIDE] = ['part-of-the-program:', 'outside-the-program:'];
+
+const PATH = String.raw`"(${PART}|${OUTSIDE})/?([^"]+?)(?:\.js)?"`;
+const STATEMENT = new RegExp(String.raw`\bimport\s*(?:([\w$\s,{}*]+?)\s*from\s*)?${PATH};`, 'g');
+const CALL = new RegExp(String.raw`\bimport\(\s*${PATH}\s*\)`, 'g');
+const EXPORTS = /\bexport\s*\{([\w$\s,]*)\};\s*$/;
+
+const named = (list) => list.split(',').flatMap((item) => (item.trim() ? [item.trim().split(/\s+as\s+/)] : []));
+const loading = (kind, name) => `require("${kind === PART ? './' : ''}${name}")`;
+
+function declaration(_, clause = '', kind, name) {
+  const [, whole, list] = /^(?:\*\s*as\s+)?([\w$]*)[\s,]*(?:\{(.*)\})?$/s.exec(clause);
+  const fields = list && `{${named(list).map(([key, local = key]) => `${key}:${local}`)}}`;
+  const targets = [whole, fields].filter(Boolean);
+  return targets.length > 0
+    ? `const ${targets.map((one) => `${one}=${loading(kind, name)}`)};`
+    : `${loading(kind, name)};`;
+}
+
+const call = (_, kind, name) => (kind === PART ? `(async()=>${loading(kind, name)})()` : `importModule("${name}")`);
+
+/** esbuild leaves such characters in regular expressions and comments. One of them makes the whole text slower to read. */
+const inAscii = (code) =>
+  code.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
+/** The function that the launcher calls. */
+export const asPart = (body, awaits = false) =>
+  `${awaits ? 'async ' : ''}function (require, importModule, programUrl) {\n${body}\n}`;
+
+/** V8 can cache a script's code, but Node 20 not an ES module's. Imports become copies, so no export may be set later. */
+export function moduleAsPart(module, awaits) {
+  const body = module
+    .replace(STATEMENT, declaration)
+    .replace(CALL, call)
+    .replace(EXPORTS, (_, list) => `return{${named(list).map(([local, key = local]) => `${key}:${local}`)}};`);
+  const missed = new RegExp(`.{0,60}(?:${PART}|${OUTSIDE}).{0,60}`, 's').exec(body);
+  if (missed) throw new Error(`An import is of a form that is not known: ${missed[0]}`);
+  return asPart(`'use strict';\n${inAscii(body)}`, awaits);
+}
