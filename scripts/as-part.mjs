@@ -1,3 +1,5 @@
+import { Script } from 'node:vm';
+
 /** esbuild's output names other parts and outside modules with these in front, which no string of ours has. */
 export const [PART, OUTSIDE] = ['part-of-the-program:', 'outside-the-program:'];
 
@@ -5,6 +7,8 @@ const PATH = String.raw`"(${PART}|${OUTSIDE})/?([^"]+?)(?:\.js)?"`;
 const STATEMENT = new RegExp(String.raw`\bimport\s*(?:([\w$\s,{}*]+?)\s*from\s*)?${PATH};`, 'g');
 const CALL = new RegExp(String.raw`\bimport\(\s*${PATH}\s*\)`, 'g');
 const EXPORTS = /\bexport\s*\{([\w$\s,]*)\};\s*$/;
+/** As esbuild ends a library of CommonJS that is asked for by `import()`. */
+const DEFAULT_EXPORT = /\bexport default ([\w$]+\(\));\s*$/;
 
 const named = (list) => list.split(',').flatMap((item) => (item.trim() ? [item.trim().split(/\s+as\s+/)] : []));
 const loading = (kind, name) => `require("${kind === PART ? './' : ''}${name}")`;
@@ -33,8 +37,12 @@ export function moduleAsPart(module, awaits) {
   const body = module
     .replace(STATEMENT, declaration)
     .replace(CALL, call)
+    .replace(DEFAULT_EXPORT, 'return{default:$1};')
     .replace(EXPORTS, (_, list) => `return{${named(list).map(([local, key = local]) => `${key}:${local}`)}};`);
-  const missed = new RegExp(`.{0,60}(?:${PART}|${OUTSIDE}).{0,60}`, 's').exec(body);
-  if (missed) throw new Error(`An import is of a form that is not known: ${missed[0]}`);
-  return asPart(`'use strict';\n${inAscii(body)}`, awaits);
+  const part = asPart(`'use strict';\n${inAscii(body)}`, awaits);
+  // A form that is not known here must fail the build, and not the one command that needs this part.
+  const missed = [PART, OUTSIDE].map((mark) => body.indexOf(mark)).find((at) => at !== -1);
+  if (missed !== undefined) throw new Error(`An import was not converted: ${body.slice(missed, missed + 80)}`);
+  new Script(`(${part})`);
+  return part;
 }

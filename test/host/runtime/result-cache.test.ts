@@ -164,16 +164,26 @@ describe('the folder', () => {
     expect(SealedFolder.open(join(tempFolder({ file: '' }), 'file/results'))).toBeUndefined();
   });
 
-  it('stays within its bound over many runs, and keeps what is in use', () => {
+  it('notes when an entry was used', () => {
+    const { folder, read } = filled();
+    const [file] = entriesIn(folder);
+    utimesSync(file, 0, 0);
+    read();
+    expect(statSync(file).mtime.getFullYear()).toBeGreaterThan(2020);
+  });
+
+  it('stays within its bound over many runs, and keeps what was used last', () => {
     const [folder, most] = [tempFolder(), 128 * 4 * 4096];
     SealedFolder.open(folder, most).entry('used').write('kept');
+    const later = new Date(Date.now() + 3_600_000);
+    utimesSync(entriesIn(folder)[0], later, later);
     for (let run = 0; run < 15; run++) {
       const cache = SealedFolder.open(folder, most);
-      for (const file of entriesIn(folder)) utimesSync(file, run, run);
-      expect(cache.entry('used').read()).toBe('kept');
-      for (let n = 0; n < 60; n++) cache.entry(`${run} ${n}`).write('x');
+      for (let n = 0; n < 100; n++) cache.entry(`${run} ${n}`).write('x');
       cache.entry('large').write('x'.repeat(most));
     }
+    const entry = (key) => SealedFolder.open(folder, most).entry(key).read();
+    expect([entry('used'), entry('large')]).toEqual(['kept', undefined]);
     expect(entriesIn(folder).length).toBeGreaterThan(300);
     expect(entriesIn(folder).length).toBeLessThanOrEqual(most / 4096);
   });
