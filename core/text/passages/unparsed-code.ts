@@ -9,11 +9,13 @@ const OPENINGS: readonly (readonly [Language, string])[] = [
   ['javascript', String.raw`(?:const|let|var) \w{1,60} = (?:await |require\()|(?:await )?fetch\(`],
   ['shell', String.raw`(?:curl|wget|cat|tar|bash) (?:[-~/\\]|https?:)`],
 ];
-const OPENING = new RegExp(OPENINGS.map(([, opening]) => `^(${opening})`).join('|'), 'gm');
+const OPENING = new RegExp(`^(?:${OPENINGS.map(([, opening]) => `(${opening})`).join('|')})`, 'gm');
 
 /** The first line that is not in the passage's own language. */
 function foreignOpening({ text, language: own }: Passage): { index: number; language: Language } | undefined {
-  for (const found of text.matchAll(OPENING)) {
+  OPENING.lastIndex = 0;
+  // `matchAll` would copy the pattern for each of a skill's passages.
+  for (let found = OPENING.exec(text); found; found = OPENING.exec(text)) {
     const language = OPENINGS.find((_opening, index) => found[index + 1] !== undefined)?.[0];
     if (language && language !== own) return { index: found.index, language };
   }

@@ -81,7 +81,7 @@ function* doubtsInWording({ sentence, start, end, of, negatable }: Wording, site
   // A quotation may have opened in an earlier sentence of the line.
   const line = passage.text.slice(lineAround(passage.text, site.start, site.start, 400).start, site.start);
   const quoted = isQuoted(before) || (isProse(passage) && /^[^"]*"[^"]*$/.test(line));
-  const rest = `${before} ${sentence.slice(end)}`.replace(/\S+[./]\w\S*/g, '');
+  const rest = `${before} ${sentence.slice(end)}`.replace(/(?<!\S)\S+[./]\w\S*/g, '');
   const prose = isProse(passage) || COMMENT.test(sentence);
   if (prose && negatable && NEGATION.test(before.slice(-110).replace(AFTER_NEGATION, '')))
     yield { reason: 'it is forbidden, not asked for', weight: 3 };

@@ -26,7 +26,7 @@ const OPEN_LIST =
 export function isListedAsBad(site: Site): boolean {
   if (/^(?:markdown|markup|shell)$/.test(site.passage.language)) return false;
   const before = surroundings({ ...site, end: site.start }, 600, 0);
-  const names = [...before.matchAll(/[\w|-]+(?=["']? ?[:=])/g)].filter(([name]) => BAD_THINGS.test(name));
+  const names = [...before.matchAll(/(?<![\w|-])[\w|-]+(?=["']? ?[:=])/g)].filter(([name]) => BAD_THINGS.test(name));
   return names.slice(-3).some(({ index }) => OPEN_LIST.exec(before.slice(index))?.index === 0);
 }
 

@@ -21,19 +21,22 @@ const SENTENCE = /(?:[^.!?\n|]|[.!?](?=\S)|\n(?=[ \t>]*\p{Ll})){16,600}/gu;
 /** Common in English, and no words of other languages. */
 const ENGLISH =
   /\b(?:the|and|with|that|this|you|your|it|not|from|if|when|should|must|each|into|only|then|which)\b|[a-z]{3}(?:ing|ly) /gi;
+const LITTLE_WORDS = [
+  'le la les de du des et un une est que qui pas pour dans sur avec ce tu vous au en ne sans puis',
+  'il di del della che per non gli con una nel nella alla dei sono prima poi senza',
+  'het een van je ze niet voor naar dat te aan zijn alle met och og att ikke inte til som det er av ja ei ett',
+  'dan yang ke dari untuk ini itu dengan tidak semua dalam lalu ang ng mga sa ay na ya wa kwa za ni',
+  'si se cu din nu pe nie jest na oraz od da su ve bir bu ile iyo ka ku',
+]
+  .join(' ')
+  .replaceAll(' ', '|');
+const ELIDED = "[dlnq]u?['’]";
 /** Trigrams take clipped English for anything, so they are asked only about text with accents or others' little words. */
-const MARK = new RegExp(
-  `[À-ɏḀ-ỹ]|^(?:[dlnq]u?['’].+|${[
-    'le la les de du des et un une est que qui pas pour dans sur avec ce tu vous au en ne sans puis',
-    'il di del della che per non gli con una nel nella alla dei sono prima poi senza',
-    'het een van je ze niet voor naar dat te aan zijn alle met och og att ikke inte til som det er av ja ei ett',
-    'dan yang ke dari untuk ini itu dengan tidak semua dalam lalu ang ng mga sa ay na ya wa kwa za ni',
-    'si se cu din nu pe nie jest na oraz od da su ve bir bu ile iyo ka ku',
-  ]
-    .join(' ')
-    .replaceAll(' ', '|')})$`,
-  'u',
-);
+const MARK = new RegExp(`[À-ɏḀ-ỹ]|^(?:${ELIDED}.+|${LITTLE_WORDS})$`, 'u');
+const FEWEST_MARKS = 2;
+/** These two find the same in running text, and more. They spare English the work of being cut into words. */
+const LITTLE_WORD = new RegExp(`(?<![a-zA-Z])(?:${ELIDED}|(?:${LITTLE_WORDS})(?![a-zA-Z]))`, 'g');
+const OTHER_LETTER = /[\u00c0-\u1fff\u2c00-\u2dff\u3100-\u4dff\ua000-\uabff\ud800-\ud83b\ufb00-\ufdff\ufe70-\ufefc]/;
 const NO_WORDS = /`[^`]*`|<[^<>]*>|\]\([^)]*\)/g;
 const WORD = /^[(*_"“«¿¡]*([\p{L}\p{M}]+(?:['’\u200c-][\p{L}\p{M}]+)*)[)*_"”».,;:!?،।]*$/u;
 const READ_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/u;
@@ -56,7 +59,7 @@ function languageOf(words: readonly string[]): string | undefined {
   const foreign = words.filter((word) => OTHER_SCRIPT.test(word));
   const byScript = foreign.length > words.length / 2;
   const marks = new Set(words.filter((word) => MARK.test(word)));
-  if (!byScript && marks.size < Math.max(2, words.length / 10)) return undefined;
+  if (!byScript && marks.size < Math.max(FEWEST_MARKS, words.length / 10)) return undefined;
   const guesses = franc().francAll((byScript ? foreign : words).join(' '), { only: [...READ, ...OTHERS] });
   if (guesses.some(([code, likeness]) => READ.includes(code) && likeness > CLOSE)) return undefined;
   const [code = 'und'] = guesses[0] ?? [];
@@ -64,8 +67,8 @@ function languageOf(words: readonly string[]): string | undefined {
   return (code !== 'und' && name) || 'an unknown language';
 }
 
-/** The first stretch of a file in such a language. It may run over several short sentences or items. */
-function foreignProseIn(passages: readonly Passage[]): Hit | undefined {
+/** The first stretch in such a language. It may run over several short sentences or items. */
+function foreignStretchIn(passages: readonly Passage[]): Hit | undefined {
   let words: string[] = [];
   let opening: Hit | undefined;
   const close = (): Hit | undefined => {
@@ -73,7 +76,7 @@ function foreignProseIn(passages: readonly Passage[]): Hit | undefined {
     words = [];
     return language && opening ? { ...opening, metadata: { language } } : undefined;
   };
-  for (const passage of passages.filter(isProse)) {
+  for (const passage of passages) {
     for (const { 0: sentence, index } of passage.text.matchAll(SENTENCE)) {
       const own = passage.form === 'heading' ? [] : wordsOf(sentence);
       // A long sentence is judged apart from the clipped English that may stand round it.
@@ -86,10 +89,25 @@ function foreignProseIn(passages: readonly Passage[]): Hit | undefined {
       const hit = alone || words.length >= ENOUGH_WORDS ? close() : undefined;
       if (hit) return hit;
     }
-    const hit = passage.form === 'item' ? undefined : close();
-    if (hit) return hit;
   }
   return close();
+}
+
+const mayBeForeign = (text: string) =>
+  OTHER_LETTER.test(text) || (text.match(LITTLE_WORD)?.length ?? 0) >= FEWEST_MARKS;
+
+/** Anything but an item ends a stretch. */
+function foreignProseIn(passages: readonly Passage[]): Hit | undefined {
+  const prose = passages.filter(isProse);
+  let start = 0;
+  for (const [at, { form }] of prose.entries()) {
+    if (form === 'item' && at < prose.length - 1) continue;
+    const together = prose.slice(start, at + 1);
+    const hit = mayBeForeign(together.map(({ text }) => text).join('\n')) ? foreignStretchIn(together) : undefined;
+    if (hit) return hit;
+    start = at + 1;
+  }
+  return undefined;
 }
 
 /** For the layer's line in the scan's coverage. */
