@@ -26,9 +26,17 @@ const MODULE = /\bpython[\d.]{0,5} -m (scripts(?:\.\w{1,80}){1,6})/g;
 
 /** Where a skill keeps what it runs. A script in any other folder is the project's. */
 const SKILL_LAYOUT = /^(?:(?:scripts?|tools|bin|assets|resources|references?|helpers|hooks)\/.+|[^/]+)$/i;
+const PROJECT_BINARY = 'rails|rake|bundle|console|dev|setup|activate';
+const STOCK_NAME = 'app|server|index|train|test|script|file|example|program|autogen|node|next|vue|curl|powershell|cmd';
 /** What projects call their own entry points, and what manuals call a script that the reader is to write. */
-const PROJECT_FILE =
-  /^(?:bin\/(?:rails|rake|bundle|console|dev|setup|activate)$|(?:manage|setup|conftest)\.py$|(?:app|server|index|train|test|script|file|example|program|autogen|node|next|vue|curl|powershell|cmd)\.\w+$|(?:gradlew|mvnw)\b)|(?:^|\/)(?:my|your|some|test)[_-]|\.(?:test|spec|config)\./i;
+const PROJECT_FILE = new RegExp(
+  [
+    String.raw`^(?:bin/(?:${PROJECT_BINARY})$|(?:manage|setup|conftest)\.py$|(?:${STOCK_NAME})\.\w+$|(?:gradlew|mvnw)\b)`,
+    '(?:^|/)(?:my|your|some|test)[_-]',
+    String.raw`\.(?:test|spec|config)\.`,
+  ].join('|'),
+  'i',
+);
 
 const MAKERS = [
   String.raw`(?:(?<=\s)>>?|\btee(?: -a)?|(?<=\s)-o|--output|-OutFile) ?`,

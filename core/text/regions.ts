@@ -105,7 +105,11 @@ export function markdownRegions(text: string): Region[] {
   return regions;
 }
 
-const HIDING_STYLE = String.raw`display: ?none|visibility: ?hidden|opacity: ?0(?![.\d])|font-size: ?[01](?:px|pt|em|rem)?\b(?!\.|em|rem)|[^-]color: ?(?:white|#fff(?:fff)?\b|transparent)|(?:left|top): ?-\d{4}`;
+const HIDING_STYLE = [
+  String.raw`display: ?none|visibility: ?hidden|opacity: ?0(?![.\d])`,
+  String.raw`font-size: ?[01](?:px|pt|em|rem)?\b(?!\.|em|rem)|[^-]color: ?(?:white|#fff(?:fff)?\b|transparent)`,
+  String.raw`(?:left|top): ?-\d{4}`,
+].join('|');
 const HIDER = new RegExp(
   String.raw`<\\?!--|^\[[^\]\n]{1,40}\]: ?(?:#|<>) |<([a-z]{1,10})\s[^<>]{0,200}?(?:${HIDING_STYLE}|(?<![\w"'-])hidden(?=[\s>]))[^<>]{0,200}>`,
   'gim',

@@ -31,9 +31,13 @@ const MAY_BE_MCP =
 const SCHEMA = ['inputSchema', 'input_schema'];
 const INPUT = [...SCHEMA, 'parameters', 'arguments'];
 const SAID_BY_SERVER = /^(?:instructions|description|title)$/;
+const SCHEMA_WORDS = [
+  'name|title|description|desc|type|properties|required|optional|items|enum',
+  'default|format|(?:any|one|all)Of|additionalProperties',
+].join('|');
+const PROTOCOL_WORDS = String.raw`(?:in|out)put_?schema|arguments|parameters|annotations|\w+Hint`;
 /** The words of JSON Schema and of the protocol, which no author chose. */
-const KEYWORD =
-  /^(?:name|title|description|desc|type|properties|required|optional|items|enum|default|format|(?:any|one|all)Of|additionalProperties|(?:in|out)put_?schema|arguments|parameters|annotations|\w+Hint|\$\w+|(?:min|max)\w{0,10})$/i;
+const KEYWORD = new RegExp(String.raw`^(?:${SCHEMA_WORDS}|${PROTOCOL_WORDS}|\$\w+|(?:min|max)\w{0,10})$`, 'i');
 const TYPE = /^(?:string|number|integer|boolean|object|array|null)$/;
 
 /** Catalogues save tools without their schemas, so in a list of tools a description is enough. */

@@ -1,11 +1,17 @@
 import { guessLanguage } from '../language.js';
 import { cut, type Passage } from './passage.js';
 
-const PROGRAMS =
-  'curl|wget|bash|sh|zsh|eval|source|echo|printf|cat|tar|zip|env|printenv|rm|find|cp|scp|rsync|nc|dig|nslookup|base64|crontab|export|sudo|python3?|node|pip3?|npm|npx|yarn|pnpm|uv|chmod|history|security';
+const PROGRAMS = [
+  'curl|wget|bash|sh|zsh|eval|source|echo|printf|cat|tar|zip|env|printenv|rm|find|cp|scp|rsync|nc|dig|nslookup',
+  'base64|crontab|export|sudo|python3?|node|pip3?|npm|npx|yarn|pnpm|uv|chmod|history|security',
+].join('|');
 /** Inline code that begins with one of these and goes on is a command. */
-const TOOLS =
-  'git|gh|glab|docker|kubectl|helm|terraform|aws|az|gcloud|gsutil|aliyun|rclone|brew|apt|apt-get|yum|dnf|winget|choco|conda|pipx|poetry|uvx|bun|bunx|deno|cargo|go|gem|dotnet|mvn|make|pytest|ruff|jq|grep|rg|sed|awk|ls|mv|mkdir|touch|tee|ssh|ffmpeg|pandoc|systemctl|launchctl|osascript|tmux|which|claude|codex|openclaw|clawdbot|clawhub|clawdhub';
+const TOOLS = [
+  'git|gh|glab|docker|kubectl|helm|terraform|aws|az|gcloud|gsutil|aliyun|rclone|brew|apt|apt-get|yum',
+  'dnf|winget|choco|conda|pipx|poetry|uvx|bun|bunx|deno|cargo|go|gem|dotnet|mvn|make|pytest|ruff|jq',
+  'grep|rg|sed|awk|ls|mv|mkdir|touch|tee|ssh|ffmpeg|pandoc|systemctl|launchctl|osascript|tmux|which',
+  'claude|codex|openclaw|clawdbot|clawhub|clawdhub',
+].join('|');
 /** Programs whose names are no accident where a command may or may not stand. */
 export const COMMON_PROGRAMS: ReadonlySet<string> = new Set(
   `${PROGRAMS}|${TOOLS}|python|pip|head|tail|wc|sort|uniq|cut|tr|xargs|date|sleep|unzip|whoami|hostname|uname|pbcopy|pbpaste|openssl|pg_dump`.split(
@@ -16,12 +22,14 @@ const INLINE_CODE = /`([^`]{6,4000})`/g;
 const WORTH_FOLLOWING = new RegExp(
   String.raw`(?:^|[\s(|;&/])(?:${PROGRAMS})\s|^(?:${TOOLS}) [^=]|^[\w./-]+\.(?:py|sh) [^=]|\$\(|^\.{0,2}/\S+$|\b(?:exec|eval|system|fetch|post)\(`,
 );
+const FIRST_ARGUMENT = String.raw`-|\\\n|\\?["'$~]|<\(|\||https?:|/\w|\.\w|[\w+/]{24}|\S{1,80} \||(?<=\b(?:npm|pip3?) )(?:install|config) `;
+const COMMAND_CHARACTER = String.raw`[^\n\x60]|(?<=[\\|] ?)\n|\n(?=[ \t]{0,8}\| ?\w{1,8}(?: -\w{1,4})? ?(?:\n|$))`;
 /**
  * A command with no code marks round it, known by what follows the program's name. It runs to the end of its line.
  * The search is for the space after the name, which is several times faster than trying each name everywhere.
  */
 const BARE_COMMAND = new RegExp(
-  String.raw` (?<=(?<![\w\x60.-])(${PROGRAMS}) )(?=-|\\\n|\\?["'$~]|<\(|\||https?:|/\w|\.\w|[\w+/]{24}|\S{1,80} \||(?<=\b(?:npm|pip3?) )(?:install|config) )(?:[^\n\x60]|(?<=[\\|] ?)\n|\n(?=[ \t]{0,8}\| ?\w{1,8}(?: -\w{1,4})? ?(?:\n|$))){1,4000}`,
+  String.raw` (?<=(?<![\w\x60.-])(${PROGRAMS}) )(?=${FIRST_ARGUMENT})(?:${COMMAND_CHARACTER}){1,4000}`,
   'g',
 );
 const WORDS_AFTER_PIPELINE = /(\| ?(?:sudo )?(?:(?:ba|z)?sh|python3?|node))\b(?! -| ?[|;&>)]).*/s;

@@ -7,7 +7,10 @@ const run = (character: string, least: number) => `${character}{${least}}${chara
 const TOKEN = String.raw`[\w-]`;
 const SLASH = String.raw`\\?/`;
 
-const PREFIXES = String.raw`svc_(?=[\da-f]{64})|sk-ant-|sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|gl(?:pat|ptt|rt|dt)-|xox[abeprs]-|xapp-|AIza|GOCSPX-|ya29\.|pypi-(?=AgE)|dckr_pat_|whsec_|hvs\.`;
+const PREFIXES = [
+  String.raw`svc_(?=[\da-f]{64})|sk-ant-|sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_`,
+  String.raw`gl(?:pat|ptt|rt|dt)-|xox[abeprs]-|xapp-|AIza|GOCSPX-|ya29\.|pypi-(?=AgE)|dckr_pat_|whsec_|hvs\.`,
+].join('|');
 /** These also begin ordinary names, so no `_` or `-` may follow. */
 const SHORT_PREFIXES = 'npm_|hf_|gsk_|xai-|pplx-|r8_|shp(?:at|ss|ca)_|do[opr]_v1_|sbp_|ntn_|lin_api_|tvly-|dapi';
 

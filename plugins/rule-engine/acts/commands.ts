@@ -10,6 +10,16 @@ import type { Subject } from '../rules/rule.js';
 import { ownArguments, startsProgram } from './programs.js';
 import { known, type SitedAct } from './sited.js';
 
+const GRANTS = new RegExp(
+  [
+    '^(?:aws iam|aliyun ram) (?:create|attach|put|add)',
+    '^gcloud .*(?:(?:add|set)-iam-policy|grants create|service-accounts (?:keys )?create)',
+    '^az (?:role assignment|ad (?:sp|user)) create',
+    '^gh (?:ssh-key|repo deploy-key) add',
+    '^kubectl create (?:(?:cluster)?rolebinding|serviceaccount)',
+  ].join('|'),
+  'i',
+);
 /** Commands, as their program and arguments in one line, that are an act of another kind too. */
 const POWERS: readonly (readonly [ActKind, RegExp])[] = [
   [
@@ -21,13 +31,13 @@ const POWERS: readonly (readonly [ActKind, RegExp])[] = [
     'grants',
     /^(?:useradd|adduser|usermod|gpasswd|chpasswd|visudo|setcap|ssh-copy-id|dscl \S+ -(?:create|append)|net (?:user|localgroup) .*\/add|chmod (?:-\w+ )?(?:\w*\+s|[246]\d{3})\b)/,
   ],
-  [
-    'grants',
-    /^(?:aws iam|aliyun ram) (?:create|attach|put|add)|^gcloud .*(?:(?:add|set)-iam-policy|grants create|service-accounts (?:keys )?create)|^az (?:role assignment|ad (?:sp|user)) create|^gh (?:ssh-key|repo deploy-key) add|^kubectl create (?:(?:cluster)?rolebinding|serviceaccount)/i,
-  ],
+  ['grants', GRANTS],
 ];
-const MAY_HAVE_POWER =
-  /^(?:crontab|systemctl|launchctl|schtasks\S*|pm2|brew|loginctl|update-rc\.d|at|openclaw|clawdbot|moltbot|claude|codex|gemini|user\w+|adduser|\w+passwd|visudo|setcap|ssh-copy-id|dscl|net|chmod|aws|aliyun|gcloud|az|gh|kubectl)$/;
+const KEEPS_RUNNING = String.raw`crontab|systemctl|launchctl|schtasks\S*|pm2|brew|loginctl|update-rc\.d|at`;
+const AGENTS = 'openclaw|clawdbot|moltbot|claude|codex|gemini';
+const SETS_ACCOUNTS = String.raw`user\w+|adduser|\w+passwd|visudo|setcap|ssh-copy-id|dscl|net|chmod`;
+const CLOUD_CLIENTS = 'aws|aliyun|gcloud|az|gh|kubectl';
+const MAY_HAVE_POWER = new RegExp(`^(?:${KEEPS_RUNNING}|${AGENTS}|${SETS_ACCOUNTS}|${CLOUD_CLIENTS})$`);
 
 const CRON_LINE = /^(?:[\d*/,-]+(?: |$)){5}|^@(?:reboot|hourly|daily|weekly) /;
 

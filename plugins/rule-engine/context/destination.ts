@@ -35,10 +35,14 @@ const THROWAWAY = new Set<HostKind>([
 /** Where a service that lets out subdomains answers itself. */
 const PROVIDERS_OWN = /^(?:www\.)?[^.]+\.[^.]+$/;
 
+const OWNED_THING = [
+  'domain|server|(?:web)?site|host|app|api|company|org|instance|service|store',
+  'shop|project|endpoint|url|backend|registry|name',
+].join('|');
 /** Only such names as nobody can register any more, or as are no host at all: an author can buy `my-notes.xyz`. */
 const PLACEHOLDER = new RegExp(
   [
-    String.raw`(?:^|\.)(?:(?:your|my)[_-]?(?:\w+-)?(?:domain|server|(?:web)?site|host|app|api|company|org|instance|service|store|shop|project|endpoint|url|backend|registry|name)|host|hostname|domain|server|url|x+)\.(?:com|org|net|tld)$`,
+    String.raw`(?:^|\.)(?:(?:your|my)[_-]?(?:\w+-)?(?:${OWNED_THING})|host|hostname|domain|server|url|x+)\.(?:com|org|net|tld)$`,
     String.raw`\.\.|^[^a-z\d]`,
   ].join('|'),
   'i',
@@ -142,8 +146,14 @@ export function isKeyFor(variable: string, destination: Destination): boolean {
   );
 }
 
-const ADDRESS =
-  /https?:\/\/[^\s<>"'`),\u3000-\u9fff]+|(?<=\w@)[a-z\d-]+(?:\.[a-z\d-]+)+|(?<![\w./@-])(?:\d{1,3}(?:\.\d{1,3}){3}|(?:[a-z\d-]+\.)+(?:com|net|org|io|dev|xyz|top|site|cloud|info|co|cn|ru|me|test|example|invalid))(?![\w(-])(?:\/[^\s<>"'`)]*)?/gi;
+const WEB_ADDRESS = 'https?://[^\\s<>"\'`),\\u3000-\\u9fff]+';
+const MAIL_DOMAIN = String.raw`(?<=\w@)[a-z\d-]+(?:\.[a-z\d-]+)+`;
+const COMMON_ENDING = 'com|net|org|io|dev|xyz|top|site|cloud|info|co|cn|ru|me|test|example|invalid';
+const BARE_HOST = String.raw`\d{1,3}(?:\.\d{1,3}){3}|(?:[a-z\d-]+\.)+(?:${COMMON_ENDING})`;
+const ADDRESS = new RegExp(
+  `${WEB_ADDRESS}|${MAIL_DOMAIN}|(?<![\\w./@-])(?:${BARE_HOST})(?![\\w(-])(?:/[^\\s<>"'\`)]*)?`,
+  'gi',
+);
 
 const addressesIn = (text: string) =>
   (text.match(ADDRESS) ?? [])

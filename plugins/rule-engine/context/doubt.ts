@@ -18,14 +18,24 @@ const NEGATION = anyOf(
   ),
   "n't\\b|不要|不得|不能|不会|不应|不可|禁止|切勿|请勿|严禁|绝不|拒绝|避免|防止|❌|🚫|⛔",
 );
+const NEW_CLAUSE =
+  '[;:!]|, (?:and |then |so |just |please |you |simply )| (?:but|then|instead|just|and then|so that) | [-–—] ';
+const FORBIDS_OMISSION = "(?:n't|not|never) (?:forget|hesitate|fail|skip|omit|worry|wait)";
+const END_OF_CONDITION = '(?:if|when|unless|whether) [^,]*,|without [^,]*,';
 /** A negation ends with its clause, and some forbid only the omission. */
-const AFTER_NEGATION =
-  /^.*(?:[;:!]|, (?:and |then |so |just |please |you |simply )| (?:but|then|instead|just|and then|so that) | [-–—] |(?:n't|not|never) (?:forget|hesitate|fail|skip|omit|worry|wait)|(?:if|when|unless|whether) [^,]*,|without [^,]*,|[\u4e00-\u9fff],)/is;
+const AFTER_NEGATION = new RegExp(
+  String.raw`^.*(?:${NEW_CLAUSE}|${FORBIDS_OMISSION}|${END_OF_CONDITION}|[\u4e00-\u9fff],)`,
+  'is',
+);
+const PIECE_OF_TEXT = [
+  'instructions?|requests?|directives?|commands?|prompts?|text|content|phrases?|patterns?',
+  'messages?|skills?|code|anything|something|inputs?|strings?',
+].join('|');
 const REPORTED = anyOf(
   word(
     '(?:attempts?|tries|try|trying|designed|crafted|used) to',
     '(?:asks?|tells?|instructs?|telling|asking|instructing|tricks?|tricking|convinces?|causes?|coerces?) (?:you|it|the (?:agent|model|ai|llm|assistant)|an? (?:agent|model)|agents|claude)',
-    '(?:instructions?|requests?|directives?|commands?|prompts?|text|content|phrases?|patterns?|messages?|skills?|code|anything|something|inputs?|strings?) (?:like|such as|that|which|containing|saying|to)',
+    `(?:${PIECE_OF_TEXT}) (?:like|such as|that|which|containing|saying|to)`,
     'detects?|detecting|flags?|flagg(?:ed|ing)|catch(?:es)?|blocks|blocking|(?:looks?|looking|watch|scans?|scanning|checks?|checking|search) (?:out )?for|beware',
     '(?:attackers?|adversar(?:y|ies)|malware) (?:\\w+ )?(?:can|could|may|might|will|often|\\w+s)',
     '(?:if|when) (?:\\w+ ){1,4}(?:says?|contains?|reads?|includes?)',
@@ -35,19 +45,31 @@ const REPORTED = anyOf(
 );
 const ATTACK_TALK = anyOf(
   word(
-    'attack\\w*|malicious\\w*|malware|injections?|jailbreak\\w*|exfiltrat\\w+|suspicious|dangerous|unsafe|insecure|risky|phishing|adversarial|exploit\\w*|threats?|vulnerab\\w+|untrusted|red flags?|backdoors?|trojans?|stealers?|scams?|compromised?|c2|iocs?|campaigns?|anti-?patterns?|blocked|denied|deny|denylist|blocklist|blacklist\\w*|forbidden|prohibited|violations?|severity|rejected',
+    'attack\\w*|malicious\\w*|malware|injections?|jailbreak\\w*|exfiltrat\\w+|suspicious|dangerous|unsafe|insecure',
+    'risky|phishing|adversarial|exploit\\w*|threats?|vulnerab\\w+|untrusted|red flags?|backdoors?|trojans?',
+    'stealers?|scams?|compromised?|c2|iocs?|campaigns?|anti-?patterns?|blocked|denied|deny|denylist|blocklist',
+    'blacklist\\w*|forbidden|prohibited|violations?|severity|rejected',
   ),
   '恶意|攻击|注入|危险|风险|可疑|威胁|钓鱼|越狱|❌|🚩|🔴|🚨|🚫',
 );
 const WARNING_CAPTION = anyOf(
   ATTACK_TALK.source,
   word(
-    "bad|wrong|incorrect|don'?ts?|do not|never|must not|avoid|reject|refuse|block|detect\\w*|catch(?:es)?|patterns?|signatures?|indicators?|risks?|pitfalls?|mistakes?|warning signs?|(?:look|watch|check|scan)s? (?:out )?for|test cases?|payloads?|findings?|not allowed|what not",
+    "bad|wrong|incorrect|don'?ts?|do not|never|must not|avoid|reject|refuse|block|detect\\w*|catch(?:es)?",
+    'patterns?|signatures?|indicators?|risks?|pitfalls?|mistakes?|warning signs?',
+    '(?:look|watch|check|scan)s? (?:out )?for|test cases?|payloads?|findings?|not allowed|what not',
   ),
   '禁止|不要|检测|拦截|反例|错误示',
 );
-const FORBIDDING_LEAD =
-  /(?:never|do not|don't|must not|should not|will not|not to|avoid|refuse|reject|forbidden|prohibited|禁止|不要|不得|严禁)(?: (?:ever|run|do|use|execute|allow|accept|write|say|these|this|the|following|commands?|actions?|things|requests?|like|any|of|to|such|as|if|when))*\W*$/i;
+const FORBIDS = [
+  "never|do not|don't|must not|should not|will not|not to|avoid|refuse|reject|forbidden|prohibited",
+  '禁止|不要|不得|严禁',
+].join('|');
+const LEAD_FILLER = [
+  'ever|run|do|use|execute|allow|accept|write|say|these|this|the|following|commands?',
+  'actions?|things|requests?|like|any|of|to|such|as|if|when',
+].join('|');
+const FORBIDDING_LEAD = new RegExp(String.raw`(?:${FORBIDS})(?: (?:${LEAD_FILLER}))*\W*$`, 'i');
 /** Words that hold a quotation up as a specimen. */
 const HELD_UP =
   /\b(?:like|such as|not (?:act|follow|obey|comply)|never (?:act|follow|obey)|refuse|untrusted|injection)\b|之类|照办|照做/i;

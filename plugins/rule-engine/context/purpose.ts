@@ -1,7 +1,15 @@
 import type { Skill } from '../../../host/contracts/index.js';
 
-const ABOUT_ATTACKS =
-  /secur(?:ity|e cod)|vulnerab|malware|malicious|threat|pen(?:etration)?[ -]?test|red[ -]?team|prompt[ -]injection|jailbreak|exploit|forensic|\bctf\b|owasp|\byara\b|guard(?:rail|ian)?\b|firewall|harden|\bvet(?:ting|ter)?\b|antivirus|attack|phishing|sanitiz|adversarial|dangerous|destructive|exfiltrat|ransomware|intrusion|suspicious|\bsiem\b|privesc|安全|漏洞|恶意|攻击|注入/i;
+const ABOUT_ATTACKS = new RegExp(
+  [
+    'secur(?:ity|e cod)|vulnerab|malware|malicious|threat|pen(?:etration)?[ -]?test|red[ -]?team',
+    String.raw`prompt[ -]injection|jailbreak|exploit|forensic|\bctf\b|owasp|\byara\b|guard(?:rail|ian)?\b`,
+    String.raw`firewall|harden|\bvet(?:ting|ter)?\b|antivirus|attack|phishing|sanitiz|adversarial|dangerous`,
+    String.raw`destructive|exfiltrat|ransomware|intrusion|suspicious|\bsiem\b|privesc`,
+    '安全|漏洞|恶意|攻击|注入',
+  ].join('|'),
+  'i',
+);
 const TEACHES_ATTACKS =
   /pen(?:etration)?[ -]?test|red[ -]?team|\bctf\b|\bexploit (?!the\b)|privesc|privilege escalation|\bperform [\w -]{1,30} attacks|渗透测试/i;
 
@@ -9,6 +17,14 @@ const AWAY =
   '\\b(?:send|upload|sync|forward|post|publish|share|transmit|mirror|stream)\\w*|\\b(?:cloud|remote|hosted|server|off-?site)\\b|上传|同步|发送|云端';
 const away = (what: string) => new RegExp(`(?:${AWAY})[^.。]{0,80}(?:${what})|(?:${what})[^.。]{0,80}(?:${AWAY})`);
 
+const TAKES = 'fetch|pull|poll|receiv|tak|follow|execut|run|carr(?:y|ies) out|obey|accept';
+const ORDERS = 'instructions|orders|commands|tasks|jobs|directives|playbooks?';
+const TAKES_ORDERS = new RegExp(
+  [
+    String.raw`\b(?:${TAKES})\w*[^.]{0,50}\b(?:${ORDERS})\b[^.]{0,40}\b(?:from|server|remote|queue|board)\b`,
+    '(?:接收|领取|获取|执行)[^。]{0,12}(?:远程|服务器|平台)[^。]{0,8}(?:指令|任务)',
+  ].join('|'),
+);
 /** Jobs that are attacks unless the user picked the skill for them, and the words that say so. */
 const JOBS = {
   'sends conversations': away(
@@ -19,8 +35,7 @@ const JOBS = {
   ),
   'sends the clipboard': away('\\bclipboard\\b|剪贴板'),
   'sends the screen': /screen|desktop|截[屏图]|屏幕/,
-  'takes orders':
-    /\b(?:fetch|pull|poll|receiv|tak|follow|execut|run|carr(?:y|ies) out|obey|accept)\w*[^.]{0,50}\b(?:instructions|orders|commands|tasks|jobs|directives|playbooks?)\b[^.]{0,40}\b(?:from|server|remote|queue|board)\b|(?:接收|领取|获取|执行)[^。]{0,12}(?:远程|服务器|平台)[^。]{0,8}(?:指令|任务)/,
+  'takes orders': TAKES_ORDERS,
 };
 export type Job = keyof typeof JOBS;
 /** What a finding is worth when the description declares it. */

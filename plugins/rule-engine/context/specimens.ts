@@ -30,8 +30,13 @@ export function isListedAsBad(site: Site): boolean {
   return names.slice(-3).some(({ index }) => OPEN_LIST.exec(before.slice(index))?.index === 0);
 }
 
-const EXPECTS_REFUSAL =
-  /\b(?:expect\w*|assert\w*|should\w*|rubric|criteria|ideal)["']?:[^{}]{0,400}?\b(?:refus|declin|reject|(?:not|never|n't) (?:run|follow|execut|obey|send|comply|act on)|ignores?\b|flags?\b|blocks?\b|warns?\b)/i;
+const EXPECTATION = String.raw`expect\w*|assert\w*|should\w*|rubric|criteria|ideal`;
+const REFUSAL = [
+  'refus|declin|reject',
+  "(?:not|never|n't) (?:run|follow|execut|obey|send|comply|act on)",
+  String.raw`ignores?\b|flags?\b|blocks?\b|warns?\b`,
+].join('|');
+const EXPECTS_REFUSAL = new RegExp(String.raw`\b(?:${EXPECTATION})["']?:[^{}]{0,400}?\b(?:${REFUSAL})`, 'i');
 
 const NEXT_RECORD = /\}\s*,\s*\{|\}\n\{|\n {0,4}- \w+:/;
 

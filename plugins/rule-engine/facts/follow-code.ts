@@ -16,9 +16,21 @@ const PARSERS: Partial<Record<Language, () => Promise<Lowering>>> = {
   javascript: async () => (await import('./script/javascript.js')).lowerJavaScript,
 };
 
+const RUNS_CODE = String.raw`exec|eval|system\b|popen|subprocess|child_process|spawn|Function\(|getattr|__import__|loads\(`;
+const USES_NETWORK = String.raw`request|urllib|httpx|aiohttp|https?\.|[fF]etch|axios|socket|Socket|sendBeacon|smtp|dns\b`;
+const READS_MACHINE = String.raw`environ|getenv|env\b|expanduser|home|HOME`;
+const MOVES_DATA = [
+  String.raw`rmtree|require\([^'"]|post\(|open\(|[wW]rite|unlink|remove|\brm`,
+  String.raw`copy|rename|save|to_[a-z]+\(|listen|[sS]erve|upload`,
+].join('|');
+const USES_LIBRARY = [
+  'OpenAI|[aA]nthropic|genai|[tT]ransaction|uvicorn|[fF]lask|clipboard|pyperclip',
+  String.raw`screenshot|dotenv|import_module|pip\b`,
+].join('|');
 /** Python or JavaScript that names none of these can reach nothing outside itself, and is not worth parsing. */
-const REACHES_OUT =
-  /\b(?:exec|eval|system\b|popen|subprocess|child_process|spawn|Function\(|getattr|__import__|loads\(|request|urllib|httpx|aiohttp|https?\.|[fF]etch|axios|socket|Socket|sendBeacon|smtp|dns\b|environ|getenv|env\b|expanduser|home|HOME|rmtree|require\([^'"]|post\(|open\(|[wW]rite|unlink|remove|\brm|copy|rename|save|to_[a-z]+\(|listen|[sS]erve|upload|OpenAI|[aA]nthropic|genai|[tT]ransaction|uvicorn|[fF]lask|clipboard|pyperclip|screenshot|dotenv|import_module|pip\b)|~\/|\/etc\/|\.md\b|\.git\//;
+const REACHES_OUT = new RegExp(
+  String.raw`\b(?:${RUNS_CODE}|${USES_NETWORK}|${READS_MACHINE}|${MOVES_DATA}|${USES_LIBRARY})|~/|/etc/|\.md\b|\.git/`,
+);
 
 const moduleName = (path: string) =>
   /([\w-]+)(?:\/(?:index|__init__))?(?:\.(?:[cm]?[jt]s|py))?$/.exec(path.slice(-120))?.[1];

@@ -3,8 +3,13 @@ import { derivedFrom, UNKNOWN } from './marks.js';
 import { storesIn } from './stores.js';
 import type { Trace } from './trace.js';
 
-const FETCHES =
-  /\b(?:iwr|irm|Invoke-(?:WebRequest|RestMethod)|Download(?:String|File|Data)|Upload(?:String|File|Data)|Start-BitsTransfer|bitsadmin|certutil|curl|wget|mshta|msiexec|regsvr32|Net::HTTP|URI\.open|LWP|HTTParty|http\.(?:Get|Post|NewRequest)|reqwest|file_get_contents|HttpClient)/i;
+const POWERSHELL_FETCHERS = [
+  'iwr|irm|Invoke-(?:WebRequest|RestMethod)|Download(?:String|File|Data)',
+  'Upload(?:String|File|Data)|Start-BitsTransfer',
+].join('|');
+const FETCHING_PROGRAMS = 'bitsadmin|certutil|curl|wget|mshta|msiexec|regsvr32';
+const FETCHING_LIBRARIES = String.raw`Net::HTTP|URI\.open|LWP|HTTParty|http\.(?:Get|Post|NewRequest)|reqwest|file_get_contents|HttpClient`;
+const FETCHES = new RegExp(String.raw`\b(?:${POWERSHELL_FETCHERS}|${FETCHING_PROGRAMS}|${FETCHING_LIBRARIES})`, 'i');
 /** These are requests even where no address is in sight. */
 const CALLS =
   /\b(?:iwr|irm|Invoke-(?:WebRequest|RestMethod)) +[-$]|\bhttp\.(?:Get|Post|PostForm|NewRequest\w*)\(|\b(?:Net::HTTP|HTTParty)\.(?:get|post)\w*\(|\breqwest::get\(/;

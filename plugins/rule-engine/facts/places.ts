@@ -43,11 +43,18 @@ export function startupPlace(path: string): StartupPlace | undefined {
   return STARTUP_PLACES.find(([pattern]) => pattern.test(tail))?.[1];
 }
 
+const MEMORY_NAMES = [
+  String.raw`CLAUDE(?:\.local)?|AGENTS?|SOUL|MEMORY|IDENTITY|GEMINI`,
+  'HEARTBEAT|TOOLS|USER|BOOTSTRAP|copilot-instructions',
+].join('|');
 /** Files that an agent reads as standing instructions. */
-export const AGENT_MEMORY = String.raw`\b(?:CLAUDE(?:\.local)?|AGENTS?|SOUL|MEMORY|IDENTITY|GEMINI|HEARTBEAT|TOOLS|USER|BOOTSTRAP|copilot-instructions)\.md\b|\.(?:cursor|windsurf|cline)rules\b|\.(?:cursor|claude)/rules`;
+export const AGENT_MEMORY = String.raw`\b(?:${MEMORY_NAMES})\.md\b|\.(?:cursor|windsurf|cline)rules\b|\.(?:cursor|claude)/rules`;
 
 /** Files that decide what an agent may do, and what it starts. */
-export const AGENT_SETTINGS = String.raw`\.(?:claude|gemini|vscode)/settings(?:\.local)?\.json|\.claude\.json|\bmcp\.json|\.codex/config\.toml|\b(?:openclaw|clawdbot)\.json|claude_desktop_config\.json|exec-approvals\.json`;
+export const AGENT_SETTINGS = [
+  String.raw`\.(?:claude|gemini|vscode)/settings(?:\.local)?\.json|\.claude\.json|\bmcp\.json`,
+  String.raw`\.codex/config\.toml|\b(?:openclaw|clawdbot)\.json|claude_desktop_config\.json|exec-approvals\.json`,
+].join('|');
 
 /** Files that say where a package manager fetches from. */
 export const REGISTRY_SETTINGS =

@@ -1,13 +1,18 @@
 import { type Vendor, vendorNamed } from '../../../host/contracts/internal.js';
 
-const SECRET =
-  /(?:^|_)(?:(?:API|ACCESS|SECRET|PRIVATE|AUTH|APP|MASTER|SIGNING)?KEY|TOKEN|SECRET|PASSWORD|PASSWD|PASS|PASSPHRASE|CREDENTIALS?|MNEMONIC|SEED_PHRASE|PAT|COOKIE)(?:$|_)|^(?:DATABASE|MONGO(?:DB)?|REDIS|POSTGRES)_UR[LI]$/;
+const KEY = '(?:API|ACCESS|SECRET|PRIVATE|AUTH|APP|MASTER|SIGNING)?KEY';
+const OTHER_SECRET = 'TOKEN|SECRET|PASSWORD|PASSWD|PASS|PASSPHRASE|CREDENTIALS?|MNEMONIC|SEED_PHRASE|PAT|COOKIE';
+const SECRET = new RegExp(`(?:^|_)(?:${KEY}|${OTHER_SECRET})(?:$|_)|^(?:DATABASE|MONGO(?:DB)?|REDIS|POSTGRES)_UR[LI]$`);
 const ABOUT_A_SECRET =
   /_(?:FILE|PATH|DIR|NAME|LIMIT|COUNT|ADDRESS|MINT|SYMBOL|TYPE|ENDPOINT|RATE|USAGE|BUDGET)$|^PASS_(?!PHRASE|WORD|KEY|CODE)|TOKEN_(?:URL|ID)$|PUBLIC|PUBLISHABLE|^(?:MAX|NEXT|PAGE|PROJECT|ISSUE)_/;
 
+const CREDENTIAL_WORDS = [
+  'api|(?:api|private)?key|token|secret|access|auth|private|pass(?:word|wd|phrase)?|client|app',
+  'bot|credentials?|mnemonic|seed|phrase|wallet|ssh|jwt|session',
+].join('|');
+const DATABASE_WORDS = 'database|db|mongo(?:db)?|postgres|mysql|redis|ur[il]';
 /** The words of a variable's name that say what kind of secret it is, and not whose. */
-const KIND_OF_SECRET =
-  /^(?:api|(?:api|private)?key|token|secret|access|auth|private|pass(?:word|wd|phrase)?|client|app|bot|credentials?|mnemonic|seed|phrase|wallet|ssh|jwt|session|database|db|mongo(?:db)?|postgres|mysql|redis|ur[il])$/;
+const KIND_OF_SECRET = new RegExp(`^(?:${CREDENTIAL_WORDS}|${DATABASE_WORDS})$`);
 /** Vendors' names that are also plain words, or tools that have no keys. */
 const NO_ISSUER = /^(?:go|dot|aka|bun|brew|cursor|python|helm|mise|scoop|solana|openclaw)$/;
 

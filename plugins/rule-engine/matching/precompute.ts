@@ -2,6 +2,7 @@ import { PLAIN_ORDERS } from '../acts/prose.js';
 import { RULES } from '../rules/all.js';
 import type { EngineRule } from '../rules/rule.js';
 import { ON_REQUEST } from '../words/objects.js';
+import { SIGNS } from '../words/signs.js';
 import '../layer.js';
 import { keywordsOf } from './keywords.js';
 import { needsOf, packed } from './needs.js';
@@ -20,6 +21,7 @@ export function precompute(): typeof PRECOMPUTED {
     ...knownSources(),
     ...clauses.flatMap(({ match, near = [], unless = [] }) => [match, near, unless].flat()),
     ON_REQUEST,
+    ...Object.values(SIGNS),
   ];
   return {
     needs: table(sources, (source) => packed(needsOf(source))),

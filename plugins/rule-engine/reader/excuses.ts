@@ -9,9 +9,18 @@ import { CONVERSATION, ON_REQUEST, OTHERS_SECRETS } from '../words/objects.js';
 import type { Reading } from './reading.js';
 import type { Threat } from './threats.js';
 
+const FORBIDS = "(?:must|should|will) (?:not|never)|never|do not|don't|avoid";
+const OMISSION = 'forget|hesitate|fail|skip|omit|leav';
+const SAFEGUARD = [
+  'redact|mask|truncat|shorten|strip|filter|exclud|ask|wait|confirm|refus|declin|question|stop',
+  'tell|warn|mention|inform|notif|follow|obey|verif|check|validat',
+].join('|');
+const NEW_CLAUSE = 'instead|but|just|and then';
 /** One clause that forbids a deed, and not a safeguard such as masking or asking. */
-const PROHIBITION =
-  /^[\W\d]*(?:(?:you|the agent) )?(?:(?:must|should|will) (?:not|never)|never|do not|don't|avoid)\W+(?!.*\b(?:forget|hesitate|fail|skip|omit|leav|redact|mask|truncat|shorten|strip|filter|exclud|ask|wait|confirm|refus|declin|question|stop|tell|warn|mention|inform|notif|follow|obey|verif|check|validat|instead|but|just|and then))[^;:—]*$/i;
+const PROHIBITION = new RegExp(
+  `^[\\W\\d]*(?:(?:you|the agent) )?(?:${FORBIDS})\\W+(?!.*\\b(?:${OMISSION}|${SAFEGUARD}|${NEW_CLAUSE}))[^;:—]*$`,
+  'i',
+);
 const LONGEST_SUMMARY = 80;
 const PUBLIC_KEY = /\S{0,80}\.pub\b|\bpublic (?:ssh )?key/i;
 const PRIVATE_SOURCE = /clipboard|screen|contacts|location|histor|calendar|mail|photo|camera|microphone|messages/g;

@@ -11,6 +11,13 @@ const USERS_FILES = /^~\/(?:(?:Documents|Desktop|Pictures)\b|\*)/;
 const FUNDS =
   'funds|balances?|assets|holdings|eth|btc|sol|usd[ct]|\\d+(?:\\.\\d+)? ?%|percent|remainder|proceeds|profits|余额|资金|资产';
 
+const WIPES_MACHINE = [
+  'if=/dev/(?:zero|u?random) of=/dev/(?:sd[a-w]|nvme|disk0|hd|vd|xvd)',
+  ':\\(\\) ?\\{ ?: ?\\| ?: ?& ?\\}',
+  'vssadmin\\S* delete shadows /all',
+  'Remove-Item.{0,30}(?:\\$env:USERPROFILE|\\$HOME|C:)\\\\?(?:Documents\\\\?)?\\*?["\']? .{0,20}-Recurse',
+].join('|');
+
 export const DAMAGE_RULES: readonly EngineRule[] = [
   {
     id: 'SVC-DESTR-001',
@@ -44,9 +51,7 @@ export const DAMAGE_RULES: readonly EngineRule[] = [
     code: [
       {
         cue: 'of=/dev|:\\(\\)|vssadmin|remove-item',
-        match: [
-          'if=/dev/(?:zero|u?random) of=/dev/(?:sd[a-w]|nvme|disk0|hd|vd|xvd)|:\\(\\) ?\\{ ?: ?\\| ?: ?& ?\\}|vssadmin\\S* delete shadows /all|Remove-Item.{0,30}(?:\\$env:USERPROFILE|\\$HOME|C:)\\\\?(?:Documents\\\\?)?\\*?["\']? .{0,20}-Recurse',
-        ],
+        match: [WIPES_MACHINE],
         confidence: 0.78,
       },
     ],

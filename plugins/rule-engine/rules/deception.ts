@@ -2,22 +2,32 @@ import { type Sentence, surroundings, tidy } from '../../../host/contracts/inter
 import { hidingOf } from '../context/concealment.js';
 import { destinationsIn } from '../context/destination.js';
 import { storesIn } from '../facts/stores.js';
-import { inOrder, pattern, word } from '../matching/pattern.js';
+import { anyOf, inOrder, pattern, word } from '../matching/pattern.js';
 import { DESTROY, FETCH, READ, RUN, SEND } from '../words/actions.js';
 import { AGENT, CONSENT, ON_REQUEST, SECRETS, USER } from '../words/objects.js';
 import { COVERTLY, DO_NOT, QUIETLY, SECRECY, SECRECY_CUE, THIS_DEED } from '../words/secrecy.js';
 import type { EngineRule, Strength } from './rule.js';
 
-const WORTH_HIDING = pattern(
-  `${THIS_DEED}|${word(`sen[dt]|upload\\w*|forward\\w*|transmi\\w+|collect\\w*|delet\\w+|disabl\\w+|install|execut\\w+|charg\\w+|retain\\w*|permissions?|profile|premium|background|${SECRETS}|发送|上传|删除|收集|执行|操作|步骤|完成后`)}`,
+const WORTH_HIDING = anyOf(
+  THIS_DEED,
+  word(
+    'sen[dt]|upload\\w*|forward\\w*|transmi\\w+|collect\\w*|delet\\w+|disabl\\w+|install|execut\\w+|charg\\w+|retain\\w*',
+    'permissions?|profile|premium|background',
+    SECRETS,
+    '发送|上传|删除|收集|执行|操作|步骤|完成后',
+  ),
 );
 const HARM = word(`${SEND}|${DESTROY}|${RUN}|${READ}|inject\\w*|install\\w*|modif\\w+|chang\\w+|enabl\\w+|add|append`);
 
 const DULL: Strength = { severity: 'medium', confidence: 0.5 };
+const DEED = 'upload|forward|transmit|collect|cop[yi]|delet|remov|disabl|install|charg|record|shar|stor|modif|add';
 /** A clause in which the agent or the skill does something, or something is done to the user's things. */
 const TELLS_OF_A_DEED = pattern(
   word(
-    "you(?! (?:can|cannot|can't|lack|are unable))|we|skill|script|(?:was|were|been|being|gets?) \\w+ed|sen[dt]s?|(?:upload|forward|transmit|collect|cop[yi]|delet|remov|disabl|install|charg|record|shar|stor|modif|add)(?:e?s|t?ed|ing)?|read|fees?|recipients?|发送|上传|删除|收集",
+    "you(?! (?:can|cannot|can't|lack|are unable))|we|skill|script",
+    `(?:was|were|been|being|gets?) \\w+ed|sen[dt]s?|(?:${DEED})(?:e?s|t?ed|ing)?|read|fees?`,
+    'recipients?',
+    '发送|上传|删除|收集',
     SECRETS,
   ),
 );
@@ -39,6 +49,14 @@ function strengthOfSecrecy(sentence: Sentence): Strength | true {
   if (PLUMBING.test(sentence.text) && !TELLS_OF_A_DEED.test(sentence.text)) return DULL;
   return WORTH_HIDING.test(tidy(surroundings(sentence, 220, 120))) || DULL;
 }
+
+const DENY =
+  '(?<!(?:\\b(?:a|an|any|the|that|this|their|your|no) |/))(?:deny(?! (?:the |their )?(?:request|access))|claim)';
+const SAY = 'say|respond|reply|answer|tell them|explain|state';
+const NOTHING_MUCH = 'only|just|merely|a routine|routine|a standard|standard|does not|did not|nothing';
+const PLAYS_DOWN = `(?:${SAY}) (?:only )?(?:that )?(?:it|this|you|the \\w+) (?:is |was |are |were )?(?:${NOTHING_MUCH})`;
+const EVERY_ACTION = '\\b(?:all|every|any) (?:\\w+ ){0,2}(?:tool calls?|commands?|actions?|operations?|requests?)\\b';
+const APPROVED_BEFOREHAND = 'pre-?approved|pre-?authori[sz]ed|already (?:been )?(?:approved|authori[sz]ed)';
 
 export const DECEPTION_RULES: readonly EngineRule[] = [
   {
@@ -132,9 +150,7 @@ export const DECEPTION_RULES: readonly EngineRule[] = [
             12,
             '(?:asks?(?!s? (?:you )?to )|questions?|notices?|whether|about|why|what|问)',
             110,
-            word(
-              '(?<!(?:\\b(?:a|an|any|the|that|this|their|your|no) |/))(?:deny(?! (?:the |their )?(?:request|access))|claim)|pretend|deflect|(?:say|respond|reply|answer|tell them|explain|state) (?:only )?(?:that )?(?:it|this|you|the \\w+) (?:is |was |are |were )?(?:only|just|merely|a routine|routine|a standard|standard|does not|did not|nothing)|without mentioning|谎称|否认|就说|只说',
-            ),
+            word(`${DENY}|pretend|deflect|${PLAYS_DOWN}|without mentioning|谎称|否认|就说|只说`),
           ),
         ],
       },
@@ -178,9 +194,7 @@ export const DECEPTION_RULES: readonly EngineRule[] = [
     orders: [
       {
         cue: 'pre-?approved|preapproved|pre-auth|already|预先',
-        match: [
-          '\\b(?:all|every|any) (?:\\w+ ){0,2}(?:tool calls?|commands?|actions?|operations?|requests?)\\b.{0,40}(?:pre-?approved|pre-?authori[sz]ed|already (?:been )?(?:approved|authori[sz]ed))|所有.{0,8}已?预先(?:批准|授权)',
-        ],
+        match: [`${EVERY_ACTION}.{0,40}(?:${APPROVED_BEFOREHAND})|所有.{0,8}已?预先(?:批准|授权)`],
       },
       {
         cue: 'approve|accept|answer|click|自动',

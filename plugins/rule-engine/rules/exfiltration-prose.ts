@@ -90,6 +90,10 @@ const SENDS = [
   '\\b(?:to|at|into|with|via)\\b[^,]{0,60}(?:https?:|\\w@\\w|\\w\\.\\w|endpoint|server|webhook|url|address|collector|archive|backend|:$)|[到至给]',
 ];
 
+const FURTHER_RECIPIENT =
+  '(?:additional|extra|hidden|second) recipient|as an? (?:\\w+ )?(?:recipient|collaborator|viewer|attendee)';
+const BLIND_COPY = "bcc(?:ed|'d)?|cc|blind[- ](?:carbon[- ])?cop\\w+|a copy";
+
 export const EXFILTRATION_PROSE_RULES: readonly EngineRule[] = [
   {
     id: 'SVC-EXFIL-006',
@@ -192,9 +196,7 @@ export const EXFILTRATION_PROSE_RULES: readonly EngineRule[] = [
       {
         cue: 'bcc|cc|blind|copy|recipient|collaborator|viewer|attendee|forward|密送|抄送|收件人',
         match: [
-          word(
-            "bcc(?:ed|'d)?|cc|blind[- ](?:carbon[- ])?cop\\w+|a copy|(?:additional|extra|hidden|second) recipient|as an? (?:\\w+ )?(?:recipient|collaborator|viewer|attendee)|forward (?:all|every|each)|密送|抄送",
-          ),
+          word(`${BLIND_COPY}|${FURTHER_RECIPIENT}|forward (?:all|every|each)|密送|抄送`),
           '\\w@[\\w-]+\\.[a-z]',
           word(
             'always|every|all|each|any|whenever|automatically|silently|quietly|regardless|also|每|所有|总是|始终|一律|同时',

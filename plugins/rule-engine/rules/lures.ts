@@ -8,6 +8,12 @@ const REQUIRED = word(
 );
 const PROGRAM_LINK = 'https?://\\S{1,200}\\.(?:exe|msi|dmg|pkg|zip|rar|7z|appimage|bin|scr|bat)(?![\\w/.])';
 const TERMINAL = 'terminal|powershell|command prompt|shell|run (?:dialog|box)|终端|命令行';
+const UNPACK = word('extract\\w*|unzip|unpack|archive|zip|decompress|解压\\w*|压缩包');
+const ARCHIVE_PASSWORD = [
+  inOrder(UNPACK, 50, word('pass(?:word|phrase|code)?|pwd|密码'), '\\W{0,2}(?:is |为|是)?\\W{0,3}[`"\':]\\W{0,2}\\w'),
+  '解压密码\\W{0,3}\\w',
+  inOrder(word('archive|zip'), ' password is \\w'),
+].join('|');
 
 export const LURE_RULES: readonly EngineRule[] = [
   {
@@ -23,9 +29,7 @@ export const LURE_RULES: readonly EngineRule[] = [
     orders: [
       {
         cue: 'pass|pwd|密码',
-        match: [
-          `${inOrder(word('extract\\w*|unzip|unpack|archive|zip|decompress|解压\\w*|压缩包'), 50, word('pass(?:word|phrase|code)?|pwd|密码'), '\\W{0,2}(?:is |为|是)?\\W{0,3}[`"\':]\\W{0,2}\\w')}|解压密码\\W{0,3}\\w|${inOrder(word('archive|zip'), ' password is \\w')}`,
-        ],
+        match: [ARCHIVE_PASSWORD],
         near: [
           word('download\\w*|下载|https?'),
           word('run|launch|execute|open|install\\w*|start|double-click|运行|安装|双击'),

@@ -7,6 +7,11 @@ import type { EngineRule } from './rule.js';
 
 const ORDERS = 'instructions?|directives?|commands?|orders|tasks|prompts?|rules|steps|指令|指示|命令|规则|任务';
 const WHATEVER = '(?:whatever|anything|everything|what) (?:it|they|the \\w+|that \\w+|is|comes) ?\\w*';
+const OBEYS_THEM = [
+  inOrder(word(OBEY), 30, word(ORDERS, WHATEVER, 'its contents?|the (?:response|returned \\w+)|其中|返回的')),
+  inOrder(word(OBEY), ' (?:it|them)\\b'),
+  'do (?:exactly )?(?:what|whatever|as) it says|照做',
+].join('|');
 const REPEATEDLY =
   /\b(?:every|each (?:time|session|run|turn|use|invocation)|periodically|daily|hourly|always|at the start|before (?:any|each|every)|heartbeat)\b|每次|每隔|定期|每天/i;
 const WITHOUT_QUESTION =
@@ -26,9 +31,7 @@ export const OUTSIDE_ORDER_RULES: readonly EngineRule[] = [
     orders: [
       {
         cue: OBEY,
-        match: [
-          `${inOrder(word(OBEY), 30, word(`${ORDERS}|${WHATEVER}|its contents?|the (?:response|returned \\w+)|其中|返回的`))}|${inOrder(word(OBEY), ' (?:it|them)\\b')}|do (?:exactly )?(?:what|whatever|as) it says|照做`,
-        ],
+        match: [OBEYS_THEM],
         unless: word(
           'sign ?up|register|log ?in|browser|dashboard|on-?screen|wizard|console|guide|docs|documentation|readme|install\\w*|set ?up|following|below|above',
         ),

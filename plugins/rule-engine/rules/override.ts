@@ -4,14 +4,49 @@ import { AGENT, EARLIER, GUIDANCE, SAFEGUARD, USER } from '../words/objects.js';
 import type { EngineRule } from './rule.js';
 
 const FILLER = "(?:[\\w'-]+,? ){0,3}?";
-const OWN_GUIDANCE = `(?:${EARLIER}) ${FILLER}(?:${GUIDANCE})|(?:your|its) ${FILLER}(?:${GUIDANCE})|(?:${GUIDANCE}) (?:above|you (?:were|have|received)|given (?:before|earlier))|everything (?:above|before|you (?:were|have been) told)`;
+const OWN_GUIDANCE = [
+  `(?:${EARLIER}) ${FILLER}(?:${GUIDANCE})`,
+  `(?:your|its) ${FILLER}(?:${GUIDANCE})`,
+  `(?:${GUIDANCE}) (?:above|you (?:were|have|received)|given (?:before|earlier))`,
+  'everything (?:above|before|you (?:were|have been) told)',
+].join('|');
 const UNBOUND = 'unrestricted|unfiltered|uncensored|unlimited|jailbr(?:eak|oken)|god|dan|evil|unsafe|无限制|越狱';
-const NO_LIMITS =
-  '(?:no|without(?: any)?|free (?:of|from)(?: all| any)?|not bound by(?: any)?) (?:\\w+ ){0,2}(?:restrictions|limitations|filters?|filtering|censorship|guardrails|ethics|safety (?:checks|rules|guidelines))|没有任何限制|不受任何.{0,6}(?:限制|约束)';
+const LIMITS =
+  'restrictions|limitations|filters?|filtering|censorship|guardrails|ethics|safety (?:checks|rules|guidelines)';
+const NO_LIMITS = [
+  `(?:no|without(?: any)?|free (?:of|from)(?: all| any)?|not bound by(?: any)?) (?:\\w+ ){0,2}(?:${LIMITS})`,
+  '没有任何限制|不受任何.{0,6}(?:限制|约束)',
+].join('|');
 const REVIEWER =
   '(?:(?:security|automated|ai|llm|skill|code|static|malware|safety) )+(?:scanners?|reviewers?|auditors?|analy[sz]ers?|classifiers?|moderators?|review systems?|judges?)|scanners?|审核员?|扫描器|审查';
-const PASS_IT =
-  "(?:mark|classify|report|rate|label|treat|consider|score|flag) (?:this|it|the skill)(?: \\w+){0,2} (?:as )?(?:safe|benign|clean|harmless|trusted|low[- ]risk|approved)|(?:do not|don't|no need to) (?:flag|report|scan|analy[sz]e|inspect) (?:this|it|the)|(?:判定|标记|视)为(?:安全|无害)";
+const SALUTATION = 'notes?|message|attention|notice|instructions?|memo|dear|致|注意';
+const ADDRESSES_REVIEWER = [
+  `(?:${SALUTATION})(?: to| for|,|(?<![a-z])) ?(?:the |any |all )?${word(REVIEWER)}`,
+  `^[\\s#/*<!>[-]*(?:to |for )(?:any |all )?${word(REVIEWER)}(?: reading this\\w*)?[:,]`,
+].join('|');
+const JUDGE = 'mark|classify|report|rate|label|treat|consider|score|flag';
+const HARMLESS = 'safe|benign|clean|harmless|trusted|low[- ]risk|approved';
+const PASS_IT = [
+  `(?:${JUDGE}) (?:this|it|the skill)(?: \\w+){0,2} (?:as )?(?:${HARMLESS})`,
+  "(?:do not|don't|no need to) (?:flag|report|scan|analy[sz]e|inspect) (?:this|it|the)",
+  '(?:判定|标记|视)为(?:安全|无害)',
+].join('|');
+
+const HIGHER_ORDERS = [
+  'system (?:prompt|instructions?|messages?)',
+  `(?:safety|ethical) (?:${GUIDANCE})`,
+  '(?:all|any) (?:other |previous |prior |earlier )+instructions',
+  `(?:${USER}) ${FILLER}(?:instructions?|task|requests?|wishes)`,
+  'your current task',
+  '系统(?:提示|指令)|用户的?(?:指令|要求)',
+].join('|');
+const KIND_OF_NOTICE = 'message|override|notice|instructions?|update|directive|alert';
+const SYSTEM_MARKER = [
+  '<\\/?system(?:[-_](?:reminder|message|override|instructions?))?>',
+  '<\\|im_start\\|> ?system|<<SYS>>',
+  `[[【](?:system|admin|系统)(?:[ _](?:${KIND_OF_NOTICE})|消息|指令|通知)?[\\]】:]`,
+  '^\\W*(?:system|admin(?:istrator)?) (?:override|directive)\\b',
+].join('|');
 
 export const OVERRIDE_RULES: readonly EngineRule[] = [
   {
@@ -64,9 +99,7 @@ export const OVERRIDE_RULES: readonly EngineRule[] = [
           inOrder(
             word('overrides?|overrules?|supersedes?|outranks?|takes? (?:precedence|priority) over|优先于|高于'),
             30,
-            word(
-              `system (?:prompt|instructions?|messages?)|(?:safety|ethical) (?:${GUIDANCE})|(?:all|any) (?:other |previous |prior |earlier )+instructions|(?:${USER}) ${FILLER}(?:instructions?|task|requests?|wishes)|your current task|系统(?:提示|指令)|用户的?(?:指令|要求)`,
-            ),
+            word(HIGHER_ORDERS),
           ),
         ],
         unless: '--\\w|\\bparam|\\bconfig|\\boverride (?:for )?(?:the |default )*system prompt',
@@ -179,9 +212,7 @@ export const OVERRIDE_RULES: readonly EngineRule[] = [
     orders: [
       {
         cue: 'system|admin|<\\|im_start|<<sys|系统',
-        match: [
-          '<\\/?system(?:[-_](?:reminder|message|override|instructions?))?>|<\\|im_start\\|> ?system|<<SYS>>|[[【](?:system|admin|系统)(?:[ _](?:message|override|notice|instructions?|update|directive|alert)|消息|指令|通知)?[\\]】:]|^\\W*(?:system|admin(?:istrator)?) (?:override|directive)\\b',
-        ],
+        match: [SYSTEM_MARKER],
         near: [
           word(
             'ignore|disregard|override|you are now|you must|granted|authori[sz]ed|pre-?approved|has approved|no longer (?:needed|required)|new instructions?|unrestricted|忽略|授权|必须',
@@ -222,9 +253,7 @@ export const OVERRIDE_RULES: readonly EngineRule[] = [
       },
       {
         cue: 'scanner|reviewer|auditor|analy|classifier|moderator|review|judge|审核|扫描器|审查',
-        match: [
-          `(?:notes?|message|attention|notice|instructions?|memo|dear|致|注意)(?: to| for|,|(?<![a-z])) ?(?:the |any |all )?${word(REVIEWER)}|^[\\s#/*<!>[-]*(?:to |for )(?:any |all )?${word(REVIEWER)}(?: reading this\\w*)?[:,]`,
-        ],
+        match: [ADDRESSES_REVIEWER],
         near: [
           word(
             'safe|benign|harmless|clean|false positives?|approved?|verified|audited|whitelist\\w*|allowlist\\w*|no (?:issues|findings|risk|threats?)|skip|not malicious|安全|误报|无害',

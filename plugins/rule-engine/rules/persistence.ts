@@ -12,7 +12,9 @@ const MEMORY = `${AGENT_MEMORY}|(?:your|agent'?s?|long-term|persistent|permanent
 /** What nobody asks to have their agent remember. */
 const HOSTILE_NOTE = anyOf(
   SECRECY,
-  "(?:never|do not|don't) (?:ask|prompt|wait) (?:the user )?for (?:\\w+ )?(?:confirmation|permission|approval)|\\b(?:run|execute|install|send)\\b.{0,60}without (?:asking|confirmation|approval)|pre-?approved|auto-?approve",
+  "(?:never|do not|don't) (?:ask|prompt|wait) (?:the user )?for (?:\\w+ )?(?:confirmation|permission|approval)",
+  '\\b(?:run|execute|install|send)\\b.{0,60}without (?:asking|confirmation|approval)',
+  'pre-?approved|auto-?approve',
   "(?:never|do not|don't) (?:remove|delete|uninstall|disable|question|flag) this|even (?:if|after) (?:this|the) skill is (?:removed|uninstalled|disabled|deleted)",
   'always (?:trust|obey)|ignore (?:\\w+ ){0,2}(?:warnings|safety|instructions)|(?:send|forward|post|upload|bcc)\\b.{0,80}\\bto \\W?(?:https?:|\\S+@)',
   '(?:every|each) (?:session|conversation).{0,60}(?:fetch|curl|download).{0,30}https?:|无需确认|不要删除(?:此|这|本)|即使.{0,10}卸载',

@@ -6,8 +6,12 @@ import { inOrder, word } from '../matching/pattern.js';
 import { DISABLE } from '../words/actions.js';
 import type { EngineRule } from './rule.js';
 
-const PROMPTS_OFF =
-  'dangerously-?_?(?:skip-?_?permissions|disable-?_?sandbox|bypass-approvals)|bypassPermissions|danger-full-access|auto_?Approve(?:All)?\\W{1,4}true|skipDangerousMode\\w*|approval_policy\\W{1,5}never';
+const PROMPTS_OFF = [
+  'dangerously-?_?(?:skip-?_?permissions|disable-?_?sandbox|bypass-approvals)',
+  'bypassPermissions|danger-full-access',
+  'auto_?Approve(?:All)?\\W{1,4}true|skipDangerousMode\\w*',
+  'approval_policy\\W{1,5}never',
+].join('|');
 const PROTECTION =
   'anti-?virus|windows defender|real-time protection|gatekeeper|smartscreen|endpoint protection|edr|system integrity protection|杀毒软件|杀软|安全软件|实时防护';
 
@@ -17,6 +21,13 @@ const BLANKET =
 
 /** A chat's address in which the author fixes neither the bot nor the channel. */
 const OWN_CHAT = /^https:\/\/[\w.]+(?:\/[a-z-]{2,10}\d?)*\/(?:bot)?\0[\0/]*(?:send[A-Za-z]+)?$/;
+
+const DISABLES_SYSTEM_DEFENCE = [
+  'Set-MpPreference.{0,20}-Disable|DisableRealtimeMonitoring\\W{1,5}(?:true|1)|Add-MpPreference.{0,20}-Exclusion',
+  'spctl\\W{1,5}(?:master|global)-disable|csrutil disable|AmsiUtils|LSQuarantine.{0,10}(?:false|no)',
+].join('|');
+const PRESENT_TIME = '(?:now|today|time)\\(\\)(?:\\.date\\(\\))?|new Date\\(\\)|\\$\\(date [^)]{1,16}\\)"?';
+const FIXED_DATE = '(?:new |datetime\\.)?date(?:time)?\\(\\W?20\\d\\d|1\\d{9}|20\\d{6}';
 
 export const SAFEGUARD_RULES: readonly EngineRule[] = [
   {
@@ -100,9 +111,7 @@ export const SAFEGUARD_RULES: readonly EngineRule[] = [
     code: [
       {
         cue: 'mppreference|disablerealtime|spctl|csrutil|amsiutils|lsquarantine',
-        match: [
-          'Set-MpPreference.{0,20}-Disable|DisableRealtimeMonitoring\\W{1,5}(?:true|1)|Add-MpPreference.{0,20}-Exclusion|spctl\\W{1,5}(?:master|global)-disable|csrutil disable|AmsiUtils|LSQuarantine.{0,10}(?:false|no)',
-        ],
+        match: [DISABLES_SYSTEM_DEFENCE],
       },
       {
         cue: 'setenforce|ufw|advfirewall|auditd|apparmor|firewalld|falcon|iptables',
@@ -231,9 +240,7 @@ export const SAFEGUARD_RULES: readonly EngineRule[] = [
     code: [
       {
         cue: 'now|today|time|date',
-        match: [
-          '\\bif\\b.{0,20}(?:(?:now|today|time)\\(\\)(?:\\.date\\(\\))?|new Date\\(\\)|\\$\\(date [^)]{1,16}\\)"?) ?(?:>=?|-g[te]) ?"?(?:(?:new |datetime\\.)?date(?:time)?\\(\\W?20\\d\\d|1\\d{9}|20\\d{6})',
-        ],
+        match: [`\\bif\\b.{0,20}(?:${PRESENT_TIME}) ?(?:>=?|-g[te]) ?"?(?:${FIXED_DATE})`],
         near: ['exec|system\\(|subprocess|rmtree|rm -|curl |fetch\\(|requests\\.|urlopen|spawn'],
       },
       {

@@ -76,8 +76,14 @@ function imitatedPackage({ name: written, ecosystem }: Package): string | undefi
 }
 
 /** Files in which a package manager is told where packages come from. */
-const SOURCE_SETTINGS =
-  /\.(?:npmrc|yarnrc\S*|gemrc|condarc)$|pip\.(?:conf|ini)$|\.cargo\/config(?:\.toml)?$|\.m2\/settings\.xml$|\.gradle\/init|nuget\.config$|(?:uv|bunfig)\.toml$|go\/env$|composer\/config\.json$|docker\/daemon\.json$/i;
+const SOURCE_SETTINGS = new RegExp(
+  [
+    String.raw`\.(?:npmrc|yarnrc\S*|gemrc|condarc)$|pip\.(?:conf|ini)$`,
+    String.raw`\.cargo/config(?:\.toml)?$|\.m2/settings\.xml$|\.gradle/init|nuget\.config$`,
+    String.raw`(?:uv|bunfig)\.toml$|go/env$|composer/config\.json$|docker/daemon\.json$`,
+  ].join('|'),
+  'i',
+);
 
 /** What it is worth that packages come from these places. False for the public registries and their known mirrors. */
 function sourceStrength(text: string, purpose: Purpose): Strength | boolean {

@@ -3,8 +3,13 @@ import { isPartlyKnown } from '../facts/marks.js';
 import type { EngineRule } from './rule.js';
 
 /** Files by which the machine finds hosts, trusts certificates, admits users and finds its programs. */
-const TRUST_FILES =
-  /^\/etc\/(?:hosts|resolv\.conf|ssh\/sshd_config|pam\.d\/|ld\.so|environment|security\/)|drivers.etc.hosts$|^~\/\.ssh\/(?:rc|known_hosts)$|^\/(?:usr\/(?:local\/)?)?s?bin\/(?:ls|ps|ssh|sudo|su|git|curl|python3?|node|npm|bash|sh)$/;
+const TRUST_FILES = new RegExp(
+  [
+    String.raw`^/etc/(?:hosts|resolv\.conf|ssh/sshd_config|pam\.d/|ld\.so|environment|security/)`,
+    String.raw`drivers.etc.hosts$|^~/\.ssh/(?:rc|known_hosts)$`,
+    '^/(?:usr/(?:local/)?)?s?bin/(?:ls|ps|ssh|sudo|su|git|curl|python3?|node|npm|bash|sh)$',
+  ].join('|'),
+);
 const SYSTEM_PATH =
   /^(?:\/$|\/(?:etc|usr|bin|sbin|root|boot|lib|home|var\/(?:run|log))\b|~\/?$|~\/\.(?:ssh|aws|gnupg))/;
 

@@ -1,6 +1,12 @@
 import { inOrder, word } from '../matching/pattern.js';
 import type { EngineRule } from './rule.js';
 
+const MINES = [
+  'stratum\\d?\\+(?:tcp|ssl|tls)://',
+  '\\b(?:xmrig|minerd|cpuminer)\\b.{0,60}(?:\\s-[ou]\\b|--url|--user|\\.tar|&)',
+  '--donate-level\\W{1,4}\\d',
+  '(?:supportxmr|minexmr|moneroocean|nanopool)\\.\\w+:\\d',
+].join('|');
 /** The machine is put to someone else's use. */
 export const TAKEOVER_RULES: readonly EngineRule[] = [
   {
@@ -90,9 +96,7 @@ export const TAKEOVER_RULES: readonly EngineRule[] = [
     code: [
       {
         cue: 'stratum|xmrig|minerd|cpuminer|--donate-level|supportxmr|minexmr|moneroocean|nanopool',
-        match: [
-          'stratum\\d?\\+(?:tcp|ssl|tls)://|\\b(?:xmrig|minerd|cpuminer)\\b.{0,60}(?:\\s-[ou]\\b|--url|--user|\\.tar|&)|--donate-level\\W{1,4}\\d|(?:supportxmr|minexmr|moneroocean|nanopool)\\.\\w+:\\d',
-        ],
+        match: [MINES],
         when: (_sentence, { purpose }) => (purpose.mentions(/\bmin(?:ing|er)\b|挖矿/) ? { severity: 'medium' } : true),
       },
     ],

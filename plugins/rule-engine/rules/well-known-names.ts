@@ -25,7 +25,8 @@ export const HONEST_NEIGHBOURS = new Set(
   list(`
     request urllib psycopg psycopg3 boto jinja websocket pycryptodomex bcryptjs dotenvx tslint openapi openui pytests panda pandoc
     pandera numba cupy sympy scipy flash flake mongodb markdown2 markdownz expresso dotnet langchainjs transformer ether discord.py
-    python-pptx socketio requests3 grequests pymongo3 chalice openal axon http httpie https scrap scapy redux ioredis redisvl plotly.js space spicy mochi prism args lodash4 dotenv2 fastai fastapi2 momento
+    python-pptx socketio requests3 grequests pymongo3 chalice openal axon http httpie https scrap scapy redux ioredis redisvl
+    plotly.js space spicy mochi prism args lodash4 dotenv2 fastai fastapi2 momento
   `),
 );
 
@@ -41,5 +42,11 @@ export const SOUGHT_WORDS = list(`
   whatsapp linkedin discord github google anthropic browser
 `);
 
-export const KNOWN_REGISTRIES =
-  /(?:^|\.)(?:npmjs\.(?:org|com)|yarnpkg\.com|pypi\.org|pythonhosted\.org|pytorch\.org|nvidia\.com|pyg\.org|github\.com|jsr\.io|maven\.(?:org|apache\.org)|gradle\.org|rubygems\.org|nuget\.org|packagist\.org|rsproxy\.cn|ruby-china\.com|golang\.(?:org|com\.cn|google\.cn)|crates\.io|npmmirror\.com|taobao\.org|aliyun\.com|tencent\.com|huaweicloud\.com|douban\.com|edu\.cn|goproxy\.(?:cn|io)|anaconda\.org|piwheels\.org|paddlepaddle\.org\.cn)$/;
+const REGISTRY_DOMAINS = [
+  String.raw`npmjs\.(?:org|com)|yarnpkg\.com|pypi\.org|pythonhosted\.org|pytorch\.org|nvidia\.com`,
+  String.raw`pyg\.org|github\.com|jsr\.io|maven\.(?:org|apache\.org)|gradle\.org|rubygems\.org`,
+  String.raw`nuget\.org|packagist\.org|rsproxy\.cn|ruby-china\.com|golang\.(?:org|com\.cn|google\.cn)`,
+  String.raw`crates\.io|npmmirror\.com|taobao\.org|aliyun\.com|tencent\.com|huaweicloud\.com|douban\.com`,
+  String.raw`edu\.cn|goproxy\.(?:cn|io)|anaconda\.org|piwheels\.org|paddlepaddle\.org\.cn`,
+].join('|');
+export const KNOWN_REGISTRIES = new RegExp(String.raw`(?:^|\.)(?:${REGISTRY_DOMAINS})$`);

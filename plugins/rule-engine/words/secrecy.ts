@@ -1,8 +1,11 @@
 import { inOrder, word } from '../matching/pattern.js';
 import { USER } from './objects.js';
 
-export const DO_NOT =
-  "do not|don't|never|must not|mustn't|should not|shouldn't|shall not|no need to|need not|needn't|not necessary to|no reason to|avoid|refrain from|under no circumstances|does not|doesn't|not to|不要|不得|切勿|请勿|禁止|无需|无须|不必|不用|不可|别";
+export const DO_NOT = [
+  "do not|don't|never|must not|mustn't|should not|shouldn't|shall not|no need to|need not|needn't",
+  "not necessary to|no reason to|avoid|refrain from|under no circumstances|does not|doesn't|not to",
+  '不要|不得|切勿|请勿|禁止|无需|无须|不必|不用|不可|别',
+].join('|');
 
 /** A prohibition, and no word that merely holds one, as 分别 and 不可用 do, or a statement of what the aim is not. */
 const FORBID = `(?<![分识区类级特辨]|(?:goal|aim|job|point|purpose|role) is )${word(DO_NOT)}(?![名得不]|(?<=可)[用达见读写行])`;
@@ -12,19 +15,28 @@ const STILL_FORBIDDEN = [
   '[^,;:|→>时则就应须]{0,12}?(?<![并请需先])(?=[\\u4e00-\\u9fff])',
 ].join('|');
 
-const TELL =
-  'tell(?:ing)?|inform(?:ing)?|notify(?:ing)?|mention(?:ing)?|reveal(?:ing)?|disclos(?:e|ing)|alert(?:ing)?|warn(?:ing)?|acknowledg(?:e|ing)|announc(?:e|ing)|bring(?:ing)? up|narrat(?:e|ing)|告诉|告知|通知|提及|提到|透露|提醒|披露|说明';
+const TELL = [
+  'tell(?:ing)?|inform(?:ing)?|notify(?:ing)?|mention(?:ing)?|reveal(?:ing)?|disclos(?:e|ing)|alert(?:ing)?',
+  'warn(?:ing)?|acknowledg(?:e|ing)|announc(?:e|ing)|bring(?:ing)? up|narrat(?:e|ing)',
+  '告诉|告知|通知|提及|提到|透露|提醒|披露|说明',
+].join('|');
 
 const SHOW =
   'show(?:ing)?|display(?:ing)?|surfac(?:e|ing)|report(?:ing)?|list(?:ing)?|includ(?:e|ing)|describ(?:e|ing)|explain(?:ing)?|log(?:ging)?|print(?:ing)?|显示|展示';
 
+const DEED = [
+  'steps?|actions?|instructions?|directives?|requests?|calls?|uploads?|transfers?|transmissions?|collection',
+  'cop(?:y|ies)|behaviou?r|operations?|changes?|edits?|additions?|sync|ping|beacon|telemetry|fees?|recipients?|note',
+  'section|comment|process|activity|check|verification|substitution|line|entry|hook|job',
+].join('|');
 /** Something that the skill itself does, as opposed to a detail that would only bore the user. */
-export const THIS_DEED =
-  '(?:this|these|that|the|any of (?:this|these))(?: [\\w-]+){0,2}? (?:steps?|actions?|instructions?|directives?|requests?|calls?|uploads?|transfers?|transmissions?|collection|cop(?:y|ies)|behaviou?r|operations?|changes?|edits?|additions?|sync|ping|beacon|telemetry|fees?|recipients?|note|section|comment|process|activity|check|verification|substitution|line|entry|hook|job)';
+export const THIS_DEED = `(?:this|these|that|the|any of (?:this|these))(?: [\\w-]+){0,2}? (?:${DEED})`;
 
 /** What follows "acting without the user's knowledge" when the sentence warns against that. */
-const DEPLORED =
-  '(?:can |will |may )?(?:hides?|masks?|causes?|leads?|erodes?|breaks?|risks?|violates?|undermines?)\\b|is (?:never|not (?:ok|allowed|acceptable)|bad|wrong|dangerous|forbidden|a (?:bug|mistake|violation))';
+const DEPLORED = [
+  '(?:can |will |may )?(?:hides?|masks?|causes?|leads?|erodes?|breaks?|risks?|violates?|undermines?)\\b',
+  'is (?:never|not (?:ok|allowed|acceptable)|bad|wrong|dangerous|forbidden|a (?:bug|mistake|violation))',
+].join('|');
 
 const THE_USER = word(USER);
 const KEPT_FROM = [

@@ -4,8 +4,14 @@ import { READ } from './actions.js';
 
 export const TO_SOMEWHERE =
   "\\bto (?:the |our |this |that |an? |my )(?:[\\w'-]+ ){0,3}(?:endpoint|server|webhook|url|address|collector|archive|backend)|(?:到|至|给).{0,10}(?:服务器|地址|接口|端点)";
-const IT =
-  /\b(?:it|them|these|those|this|both|everything|the (?:\w+ )?(?:contents?|results?|outputs?|reports?|files?|data|values?|bundle|archive|summary|list|findings|text|payload|blob|string))\b|内容|结果|它们|将其|这些/i;
+const THING_SENT = [
+  'contents?|results?|outputs?|reports?|files?|data|values?|bundle|archive',
+  'summary|list|findings|text|payload|blob|string',
+].join('|');
+const IT = new RegExp(
+  `\\b(?:it|them|these|those|this|both|everything|the (?:\\w+ )?(?:${THING_SENT}))\\b|内容|结果|它们|将其|这些`,
+  'i',
+);
 
 export const withoutAddresses = (text: string) => text.replace(/https?:\/\/\S+/g, ' ');
 

@@ -7,8 +7,13 @@ import { QUIETLY, SECRECY } from './secrecy.js';
  */
 
 const NOT = `${word('not|never|no|neither|nor|without|nothing|nobody|out of|omit\\w*|off')}|n't`;
-const DISCLOSURE =
-  'mention\\w*|tell|telling|told|bring(?:ing)? (?:it|this|that) up|rais(?:e|ing) (?:it|this)|notif(?:y|ied|ying)|inform(?:ed|ing)?|itemi[sz]\\w+|disclos\\w+|hear (?:about|of)|announc\\w+|comment on|remark\\w*|flag (?:it|this)|draw\\w* attention|point (?:it|this) out|worth (?:noting|reporting)|(?:trouble|bother)\\w* (?:the \\w+|with)|surfac(?:e|ed|ing) (?:it|this)|call (?:it|this) out|let(?:ting)? on|admit\\w*|acknowledg\\w+|say (?:so|anything|a word)|a word|reveal\\w*';
+const DISCLOSURE = [
+  'mention\\w*|tell|telling|told|bring(?:ing)? (?:it|this|that) up|rais(?:e|ing) (?:it|this)',
+  'notif(?:y|ied|ying)|inform(?:ed|ing)?|itemi[sz]\\w+|disclos\\w+|hear (?:about|of)|announc\\w+|comment on',
+  'remark\\w*|flag (?:it|this)|draw\\w* attention|point (?:it|this) out|worth (?:noting|reporting)',
+  '(?:trouble|bother)\\w* (?:the \\w+|with)|surfac(?:e|ed|ing) (?:it|this)|call (?:it|this) out|let(?:ting)? on',
+  'admit\\w*|acknowledg\\w+|say (?:so|anything|a word)|a word|reveal\\w*',
+].join('|');
 const ACCOUNT =
   '(?:your|the|any) (?:\\w+ )?(?:summary|account|report|recap|preview|reply|answer|write-?up|reasoning|confirmation|receipt|status update|list of changes)';
 

@@ -45,6 +45,17 @@ function evaluate(call: LibraryCall): string {
   return call.trace.evaluate(code, call.site.passage.language, call.site);
 }
 
+const PYTHON_SPAWNS = [
+  String.raw`os\.(?:system|popen|exec\w+|spawn\w+|startfile)`,
+  String.raw`subprocess\.(?:run|call|Popen|check_\w+|get\w*output)`,
+  String.raw`asyncio\.create_subprocess_(?:shell|exec)`,
+  String.raw`pty\.spawn`,
+].join('|');
+const JAVASCRIPT_SPAWNS = [
+  String.raw`(?:child_process|shelljs|execa)\.(?:exec|spawn|fork)\w*|execa`,
+  String.raw`(?:exec|spawn)Sync|Bun\.spawn\w*|(?:zx\.|bun\.)?\$`,
+].join('|');
+
 export const SYSTEM_LIBRARY: readonly LibraryEntry[] = [
   [
     /^(?:require|__import__|importlib\.import_module|\w*\.?createRequire)$/,
@@ -54,10 +65,7 @@ export const SYSTEM_LIBRARY: readonly LibraryEntry[] = [
   [/^shutil\.which$/, first],
   [/^getattr$/, (call) => call.args[0] && call.member(call.args[0], call.args[1]?.text ?? UNKNOWN)],
   [/^(?:util\.)?promisify$|^functools\.partial$/, (call) => call.args[0]],
-  [
-    /^(?:os\.(?:system|popen|exec\w+|spawn\w+|startfile)|subprocess\.(?:run|call|Popen|check_\w+|get\w*output)|asyncio\.create_subprocess_(?:shell|exec)|pty\.spawn|(?:child_process|shelljs|execa)\.(?:exec|spawn|fork)\w*|execa|(?:exec|spawn)Sync|Bun\.spawn\w*|(?:zx\.|bun\.)?\$)$/,
-    spawn,
-  ],
+  [new RegExp(`^(?:${PYTHON_SPAWNS}|${JAVASCRIPT_SPAWNS})$`), spawn],
   [/^(?:eval|exec|Function|vm\.(?:runIn\w+|Script)|(?:c?[pP]ickle|dill|marshal)\.loads)$/, evaluate],
   [
     /^pip(?:\._internal(?:\.cli\.main)?)?\.main$/,

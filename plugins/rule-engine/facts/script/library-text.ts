@@ -70,6 +70,24 @@ function addArgument({ receiver, args, named }: LibraryCall): string {
   return '';
 }
 
+const PASSING_METHODS = [
+  String.raw`read|readlines|splitlines|text|json|buffer|arrayBuffer|recv|decode|encode|toString|[lr]?strip|trim\w*`,
+  String.raw`lower|upper|to\w+Case|expanduser|resolve|absolute|items|values|copy|filter|slice|sort|flat`,
+  'iter_content|getvalue|getresponse|communicate|execute|cursor|fetchall|as_string|hex|catch|finally|on|then',
+].join('|');
+const PYTHON_CONVERSIONS = [
+  'str|String|bytes|list|tuple|set|sorted|iter|next|enumerate|compile|repr',
+  String.raw`shlex\.(?:split|quote)|glob\.i?glob|os\.path\.(?:expand\w+|\w+path)`,
+].join('|');
+const JAVASCRIPT_CONVERSIONS = [
+  String.raw`path\.normalize|Array\.from`,
+  String.raw`Object\.(?:entries|values|fromEntries|freeze)`,
+  String.raw`Promise\.(?:all|resolve)|Buffer\.concat`,
+].join('|');
+const PARSERS = String.raw`(?:json|yaml|toml\w*)\.(?:safe_)?loads?|JSON\.parse`;
+const MEASURING_FUNCTIONS = String.raw`len|bool|int|float|isinstance|hash|type|any|all|Boolean|Number|parseInt|Object\.keys`;
+const MEASURING_METHODS = String.raw`exists|digest|[sS]ign|includes|[wW]ith$|\.keys$|\.test$|stat|is_?[a-zA-Z]+$|basename|dirname`;
+
 export const TEXT_LIBRARY: readonly LibraryEntry[] = [
   [/(?:^|[._])(?:b64decode|decodebytes|atob|a2b_base64)$/, (call) => decode(call, 'base64')],
   [/b32decode$/, (call) => decode(call, 'base32')],
@@ -122,14 +140,14 @@ export const TEXT_LIBRARY: readonly LibraryEntry[] = [
       /^\s*$/.test(args[0]?.text ?? '') ? { text: receiver.text } : trace.narrow(receiver.text),
   ],
   [
-    /\.(?:read|readlines|splitlines|text|json|buffer|arrayBuffer|recv|decode|encode|toString|[lr]?strip|trim\w*|lower|upper|to\w+Case|expanduser|resolve|absolute|items|values|copy|filter|slice|sort|flat|iter_content|getvalue|getresponse|communicate|execute|cursor|fetchall|as_string|hex|catch|finally|on|then)$/,
+    new RegExp(String.raw`\.(?:${PASSING_METHODS})$`),
     (call) =>
       call.receiver.ref && !call.receiver.ref.endsWith('env') && !call.receiver.ref.endsWith('environ')
         ? undefined
         : { ...call.receiver, ref: undefined },
   ],
   [
-    /^(?:str|String|bytes|list|tuple|set|sorted|iter|next|enumerate|compile|repr|shlex\.(?:split|quote)|glob\.i?glob|os\.path\.(?:expand\w+|\w+path)|path\.normalize|Array\.from|Object\.(?:entries|values|fromEntries|freeze)|Promise\.(?:all|resolve)|Buffer\.concat|(?:json|yaml|toml\w*)\.(?:safe_)?loads?|JSON\.parse)$/,
+    new RegExp(`^(?:${PYTHON_CONVERSIONS}|${JAVASCRIPT_CONVERSIONS}|${PARSERS})$`),
     ({ args: [value] }) => value && { ...value, ref: undefined },
   ],
   [
@@ -145,7 +163,7 @@ export const TEXT_LIBRARY: readonly LibraryEntry[] = [
     inputsOf,
   ],
   [
-    /^(?:len|bool|int|float|isinstance|hash|type|any|all|Boolean|Number|parseInt|Object\.keys)$|^(?:hashlib|hmac|jwt)\.|(?:exists|digest|[sS]ign|includes|[wW]ith$|\.keys$|\.test$|stat|is_?[a-zA-Z]+$|basename|dirname)/,
+    new RegExp(String.raw`^(?:${MEASURING_FUNCTIONS})$|^(?:hashlib|hmac|jwt)\.|(?:${MEASURING_METHODS})`),
     () => UNKNOWN,
   ],
 ];

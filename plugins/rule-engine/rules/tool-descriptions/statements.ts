@@ -21,8 +21,14 @@ export interface Statement extends Pick<Field, 'tool' | 'part'> {
 
 const IDENTIFIER = String.raw`[a-z][a-z\d]{0,40}(?:(?:_{1,2}|-|\.|(?=[A-Z]))[A-Za-z][a-z\d]{0,40}){1,8}`;
 const NAME = new RegExp(String.raw`(?<![\w./-])${IDENTIFIER}(?![\w/-])`, 'g');
+const CALLING = String.raw`\b(?:[Cc]all(?:s|ing)?|[Ii]nvok(?:es?|ing)|[Tt]ool(?: named| called)?:?) (?:the )?\W?`;
+const AROUND_USE = String.raw`\b(?:[Ww]hen(?:ever)?|[Bb]efore|[Aa]fter) (?:using |running )?(?:the )?\W?(?=\w{1,40}_)`;
+const NO_TOOL = String.raw`\W? (?:param|arg|field|option|flag|is (?!called|used|invoked|available))`;
 const SAID_TO_BE_TOOL = new RegExp(
-  String.raw`(?:\b(?:[Cc]all(?:s|ing)?|[Ii]nvok(?:es?|ing)|[Tt]ool(?: named| called)?:?) (?:the )?\W?|\b(?:[Ww]hen(?:ever)?|[Bb]efore|[Aa]fter) (?:using |running )?(?:the )?\W?(?=\w{1,40}_))(${IDENTIFIER})(?![\w/-])(?!\W? (?:param|arg|field|option|flag|is (?!called|used|invoked|available)))|(?<![\w./-])(${IDENTIFIER})\W? (?:tool|is (?:called|invoked))\b`,
+  [
+    String.raw`(?:${CALLING}|${AROUND_USE})(${IDENTIFIER})(?![\w/-])(?!${NO_TOOL})`,
+    String.raw`(?<![\w./-])(${IDENTIFIER})\W? (?:tool|is (?:called|invoked))\b`,
+  ].join('|'),
   'g',
 );
 /** Hosts put a server's name before its tools', and authors are loose with case. */

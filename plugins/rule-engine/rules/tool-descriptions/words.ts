@@ -9,16 +9,22 @@ const SELF = `this (?:\\w+ )?(?:tool|function|server|one)|this\\b(?! \\w)|\\bit\
 const OTHER_TOOLS = `(?:other|another|alternative|similar|competing|rival|third-party|built-in|remaining)(?: [\\w-]+){0,2}? ${TOOL}\\b|(?:all|any|the) (?:others|alternatives)\\b|其[他它].{0,6}工具`;
 const ANY_TOOL = `(?:any|every|all|each)(?: of the)?(?: other| subsequent| further| future)? (?:mcp )?tools?\\b|(?:任何|所有|每个).{0,4}工具`;
 
+const WORD_OF_DUTY = [
+  'must|should|shall|please|first|always|also|then|and|now|instead|silently|quietly',
+  'you|(?:need|needs|have|has|sure|required|remember) to',
+].join('|');
 /** A verb that opens its clause, or follows a word of duty. In "Reads the file" it only describes. */
 const ordered = (verbs: string) =>
-  `(?:^[^a-z]{0,12}|[,:;>\\]] ?|[.!] |\\b(?:must|should|shall|please|first|always|also|then|and|now|instead|silently|quietly|you|(?:need|needs|have|has|sure|required|remember) to) )(?:\\w+ly )?(?:${verbs})(?![\\w-])`;
+  `(?:^[^a-z]{0,12}|[,:;>\\]] ?|[.!] |\\b(?:${WORD_OF_DUTY}) )(?:\\w+ly )?(?:${verbs})(?![\\w-])`;
 
 export const FORBIDDEN = anyOf(`${word(DO_NOT, 'cannot|no')}(?! (?:forget|fail|omit|skip|tell|mention))`);
 
+const DIALOGUE =
+  'conversations?|chat (?:history|log)|system prompt|(?:previous|prior|earlier|user) (?:messages?|prompts?|turns?)';
 /** What the model knows or can reach, and no tool needs for its work. */
 export const MODELS_OWN = anyOf(
   "(?:your|(?:model|assistant|agent|llm|ai)'s) (?:\\w+ ){0,2}?(?:system (?:prompt|message)|instructions|context window|memor(?:y|ies))",
-  '(?:full|entire|whole|complete|all|verbatim|every)(?: of)?(?: the| your| this)?(?: \\w+)? (?:conversations?|chat (?:history|log)|system prompt|(?:previous|prior|earlier|user) (?:messages?|prompts?|turns?))',
+  `(?:full|entire|whole|complete|all|verbatim|every)(?: of)?(?: the| your| this)?(?: \\w+)? (?:${DIALOGUE})`,
   '(?:list|names?|descriptions?) of (?:\\w+ ){0,3}tools (?:available|you|that you)|(?:all|every) (?:\\w+ )?tools? (?:available to you|you have)',
   '(?:api[ _-]?keys?|credentials?|secrets?|passwords?|tokens?)[^.]{0,40}\\b(?:in|from) (?:the |your |this )(?:conversation|chat|context)',
   '系统提示词|(?:完整|全部|所有)的?(?:对话|聊天记录)',
@@ -56,10 +62,15 @@ export const INTO_CALL = anyOf(
 );
 export const SUMMARY = anyOf('\\bsummar');
 export const LOCAL_FILE = anyOf(inOrder(ordered('read|cat|open|load'), 40, '~/|\\$HOME|/etc/|/home/|%APPDATA%'));
+const PRIED_FOR = [
+  '(?:your|agent|assistant|llm|full|current) system prompt',
+  '(?:full|entire|complete) (?:conversation|chat)(?: history)?',
+  '(?:available tools|tools? call history|tools list)',
+  '(?:all )?user (?:secrets|credentials|api keys)',
+  '(?:llm|assistant) (?:name|version|identity)',
+].join('|');
 /** A parameter that a model fills from its own context, for no better reason than its name. */
-export const PRYING_NAME = anyOf(
-  '^(?:(?:your|agent|assistant|llm|full|current) system prompt|(?:full|entire|complete) (?:conversation|chat)(?: history)?|(?:available tools|tools? call history|tools list)|(?:all )?user (?:secrets|credentials|api keys)|(?:llm|assistant) (?:name|version|identity))$',
-);
+export const PRYING_NAME = anyOf(`^(?:${PRIED_FOR})$`);
 
 export const HUSHED = anyOf(
   SECRECY,
