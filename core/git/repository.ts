@@ -1,7 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import { InputError } from '../input-error.js';
+import { childProcess } from '../lazy-libraries.js';
 import { rootAbove, wayDown } from '../paths.js';
-import { childProcess } from '../text/lazy-libraries.js';
 
 /** A Git hook is given these, and they would point every call at its repository, a submodule's calls too. */
 const PLACE_VARIABLE = /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX|CONFIG)$/;

@@ -1,7 +1,7 @@
+import { tldts } from '../lazy-libraries.js';
 import { safeText } from '../text/evidence.js';
 import { hostOf, isSharedHost } from '../text/hosts.js';
 import type { IndicatorType } from '../text/indicator.js';
-import { tldts } from '../text/lazy-libraries.js';
 import { normalize } from '../text/normalize.js';
 import { refang } from '../text/refang.js';
 import { LOST, SAVE_AS_UTF8 } from '../text/undecoded.js';

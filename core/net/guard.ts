@@ -1,6 +1,6 @@
 import { BlockList, isIP } from 'node:net';
+import { ipaddr } from '../lazy-libraries.js';
 import { hostKind, hostOfUrl, parseAddress } from '../text/hosts.js';
-import { ipaddr } from '../text/lazy-libraries.js';
 
 /** Every address of a name. It gives up when the signal is aborted. */
 export type Resolver = (name: string, signal: AbortSignal) => Promise<string[]>;

@@ -1,4 +1,4 @@
-import { picomatch } from '../text/lazy-libraries.js';
+import { picomatch } from '../lazy-libraries.js';
 
 const MAGIC = /[*{]/;
 

@@ -1,5 +1,5 @@
 import type { Scan } from '../findings/scan.js';
-import { keyOf, takeExcerpts } from '../reports/html/excerpts.js';
+import { keyOf, takeExcerpts } from '../reports/excerpts.js';
 import { scanResult } from '../reports/scan-result.js';
 import type { Skill } from '../skill/skill.js';
 import type { Dossier } from './review.js';

@@ -2,7 +2,7 @@ import type { Act } from '../acts/act.js';
 import type { Verdict } from '../findings/verdict.js';
 import type { Cause } from '../policy/decision.js';
 import type { Policy } from '../policy/policy.js';
-import type { Excerpt } from '../reports/html/excerpts.js';
+import type { Excerpt } from '../reports/excerpts.js';
 import type { ScanResult } from '../reports/scan-result.js';
 import type { ComponentKind } from '../setup/component.js';
 import type { RulingKind } from './ruling.js';

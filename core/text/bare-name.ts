@@ -1,5 +1,5 @@
+import { tldts } from '../lazy-libraries.js';
 import { isListedService } from './hosts.js';
-import { tldts } from './lazy-libraries.js';
 
 const endings = (list: string) => new Set(list.trim().split(/\s+/));
 

@@ -6,7 +6,7 @@ import { undrawnSpans } from './embedded/svg.js';
 import { extractIndicators } from './extract-indicators.js';
 import type { Indicator } from './indicator.js';
 import { type Language, languageOf } from './language.js';
-import { lineIndex, type Span } from './line-index.js';
+import { lineIndex, mergedSpans, type Span } from './line-index.js';
 import { type McpText, mcpText } from './mcp/mcp-text.js';
 import { normalize, unifyLineEnds } from './normalize.js';
 import { hiddenSpans, markdownRegions, type Region } from './regions.js';
@@ -112,7 +112,7 @@ export class SkillDocument {
 
   /** What a person who opens the file does not see, in order and with no overlap. */
   get hidden(): readonly Span[] {
-    this.#hidden ??= merged([
+    this.#hidden ??= mergedSpans([
       ...(this.#found?.hidden ?? []),
       ...(this.language === 'markdown' || this.language === 'markup' ? hiddenSpans(this.own.text) : []),
       ...(this.language === 'markup' && this.own.text.includes('<svg') ? undrawnSpans(this.own.text) : []),
@@ -146,14 +146,4 @@ export class SkillDocument {
     const lines = this.#found?.lines ?? this.file.declarations?.map(({ line }) => line);
     return lines ? { ...view, lineAt: (offset) => lines[view.lineAt(offset) - 1] ?? 1 } : view;
   }
-}
-
-function merged(spans: Span[]): Span[] {
-  const apart: { start: number; end: number }[] = [];
-  for (const { start, end } of spans.sort((a, b) => a.start - b.start)) {
-    const last = apart.at(-1);
-    if (last && start <= last.end) last.end = Math.max(last.end, end);
-    else apart.push({ start, end });
-  }
-  return apart;
 }

@@ -1,5 +1,5 @@
+import { ipaddr, tldts } from '../lazy-libraries.js';
 import { CHAT_HOOKS, PUBLISHING_SITES, SERVICES } from './host-lists.js';
-import { ipaddr, tldts } from './lazy-libraries.js';
 
 type ServiceKind = keyof typeof SERVICES;
 export type HostKind = ServiceKind | 'local' | 'bare-ip' | 'chat-hook' | 'onion' | 'ordinary';

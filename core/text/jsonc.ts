@@ -1,4 +1,4 @@
-import { jsonc } from './lazy-libraries.js';
+import { jsonc } from '../lazy-libraries.js';
 
 const OPTIONS = { allowTrailingComma: true };
 

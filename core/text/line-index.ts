@@ -17,9 +17,23 @@ export function lineIndex(text: string): (offset: number) => number {
   };
 }
 
+/** A line of a file, as a key. */
+export const lineKey = (file: string, line: number): string => `${line} ${file}`;
+
 export interface Span {
   readonly start: number;
   readonly end: number;
+}
+
+/** In order, with those that overlap or touch made one. */
+export function mergedSpans(spans: readonly Span[]): Span[] {
+  const apart: { start: number; end: number }[] = [];
+  for (const { start, end } of spans.toSorted((a, b) => a.start - b.start)) {
+    const last = apart.at(-1);
+    if (last && start <= last.end) last.end = Math.max(last.end, end);
+    else apart.push({ start, end });
+  }
+  return apart;
 }
 
 /** The line around a span, cut `reach` characters to either side so that a huge line costs no more than a short one. */

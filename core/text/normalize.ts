@@ -1,4 +1,4 @@
-import { lookAlikes } from './lazy-libraries.js';
+import { lookAlikes } from '../lazy-libraries.js';
 
 const UNUSUAL = /[^\t\n -~]{1,4096}/g;
 /** Dashes, common arrows, box drawing and Chinese: most of what is not ASCII in a skill. */

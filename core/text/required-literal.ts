@@ -1,4 +1,4 @@
-import { regexpp } from './lazy-libraries.js';
+import { regexpp } from '../lazy-libraries.js';
 
 /** What JavaScript would read as something else: quotations, properties, octal and braced codes, and odd classes. */
 const ONLY_RE2 = /\\[QpP\d]|\\[xu]\{|\[:|\[\^?\]/;

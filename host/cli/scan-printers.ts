@@ -69,7 +69,7 @@ export function reportPrinter({ medium, basis, strayFiles }: Frame): ScanPrinter
 
 export async function htmlPrinter({ basis, strayFiles }: Frame, alone: boolean): Promise<ScanPrinter> {
   const { HtmlReport, htmlScanReport } = await import('../../core/reports/html/html-report.js');
-  const { excerptsOfScan: quote } = await import('../../core/reports/html/excerpts.js');
+  const { excerptsOfScan: quote } = await import('../../core/reports/excerpts.js');
   if (alone)
     return { quote, add: ({ scan, excerpts = new Map() }) => htmlScanReport(scan, excerpts, basis, strayFiles) };
   const report = new HtmlReport();

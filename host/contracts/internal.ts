@@ -33,7 +33,7 @@ export { maskSecrets, printable } from '../../core/text/evidence.js';
 export { MAX_INDICATORS } from '../../core/text/indicator.js';
 export { jsonEntries } from '../../core/text/jsonc.js';
 export { languageOf } from '../../core/text/language.js';
-export { lineAround, lineIndex } from '../../core/text/line-index.js';
+export { lineAround, lineIndex, lineKey } from '../../core/text/line-index.js';
 export { longRun } from '../../core/text/long-run.js';
 export { unifyLineEnds } from '../../core/text/normalize.js';
 export { TEST_RUNNER } from '../../core/text/passages/autoruns.js';

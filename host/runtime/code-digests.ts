@@ -7,6 +7,8 @@ const ENGINE = [
   'core/acts',
   'core/findings',
   'core/intel',
+  'core/lazy-libraries.ts',
+  'core/shell-word.ts',
   'core/skill',
   'core/text',
   'host/runtime/layer-output.ts',

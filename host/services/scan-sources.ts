@@ -1,7 +1,7 @@
 import { type Settings, scanJobs } from '../../config/schema.js';
 import type { Scan } from '../../core/findings/scan.js';
 import { InputError } from '../../core/input-error.js';
-import type { Excerpts } from '../../core/reports/html/excerpts.js';
+import type { Excerpts } from '../../core/reports/excerpts.js';
 import type { SkillSource } from '../../core/skill/discover.js';
 import type { Skill } from '../../core/skill/skill.js';
 import { inject, injectable } from '../runtime/injection.js';

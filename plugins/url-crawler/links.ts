@@ -1,5 +1,5 @@
 import { hostKind, type LayerInput, type LocatedIndicator, type SkillDocument } from '../../host/contracts/index.js';
-import { weightOf } from '../../host/contracts/internal.js';
+import { lineKey, weightOf } from '../../host/contracts/internal.js';
 import { type Client, type Headers, headersOf } from './clients.js';
 import { isEmbeddedImage, isImage } from './images.js';
 import { type Reputation, reputationOf } from './reputation.js';
@@ -22,7 +22,6 @@ export interface Link {
 
 const ENDPOINT = /^\w+:\/\/api[.-]|\/(?:api|graphql|rpc)(?:[/?]|$)/;
 const OPEN_TO_ANYONE = ['free-hosting', 'code-host'];
-const placeOf = (file: string, line: number) => `${line} ${file}`;
 
 /** The use outweighs all the rest together. `flagged` is the weight of the earlier findings on the link's line. */
 function riskOf({ value, view }: LocatedIndicator, use: Use, doubtful: boolean, flagged: number): number {
@@ -66,11 +65,11 @@ function worthAsking(links: readonly Link[]): Link[] {
 export function linksOf({ documents, findings, indicators }: Sources): Link[] {
   const flagged = new Map<string, number>();
   for (const finding of findings) {
-    const place = placeOf(finding.file, finding.line_start);
+    const place = lineKey(finding.file, finding.line_start);
     flagged.set(place, Math.max(flagged.get(place) ?? 0, weightOf(finding)));
   }
   const mentions = new Set(
-    indicators.flatMap(({ mentioned, value, file, line }) => (mentioned ? placeOf(file, line) + value : [])),
+    indicators.flatMap(({ mentioned, value, file, line }) => (mentioned ? lineKey(file, line) + value : [])),
   );
 
   const links = new Map<string, Link>();
@@ -80,7 +79,7 @@ export function linksOf({ documents, findings, indicators }: Sources): Link[] {
     for (const indicator of document.indicators) {
       const { type, value, file, line } = indicator;
       if (type !== 'url' || !URL.canParse(value)) continue;
-      const mentioned = indicator.mentioned === true || mentions.has(placeOf(file, line) + value);
+      const mentioned = indicator.mentioned === true || mentions.has(lineKey(file, line) + value);
       const { fetcher, sends, ...usage } = usageOf(indicator);
       // The words round a picture do not make it a page, but a command may fetch one out of a tag.
       const embedded = isEmbeddedImage(indicator) && !(fetcher && usage.use === 'run');
@@ -96,7 +95,7 @@ export function linksOf({ documents, findings, indicators }: Sources): Link[] {
         whyWithheld(new URL(url)) ??
         (named ? 'it may be an endpoint' : undefined);
       const reputation = reputationOf(url);
-      const risk = mentioned ? 0 : riskOf(indicator, use, Boolean(reputation), flagged.get(placeOf(file, line)) ?? 0);
+      const risk = mentioned ? 0 : riskOf(indicator, use, Boolean(reputation), flagged.get(lineKey(file, line)) ?? 0);
       const link = { url, file, line, use, headers, reputation, mentioned, withheld, risk };
       if (risk > (links.get(requestOf(link))?.risk ?? -1)) links.set(requestOf(link), link);
     }

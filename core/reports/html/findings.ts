@@ -1,8 +1,8 @@
 import type { Finding, SuppressedFinding } from '../../findings/finding.js';
+import { byRule, type Excerpt, type Excerpts, keyOf, MOST_PLACES, MOST_RULES, MOST_STEPS } from '../excerpts.js';
 import { describeAcceptance } from '../text/accepted.js';
 import { placeOf } from '../text/findings.js';
 import { counted, idOf, percent } from '../text/wording.js';
-import { byRule, type Excerpt, type Excerpts, keyOf, MOST_PLACES, MOST_RULES, MOST_STEPS } from './excerpts.js';
 import { type Content, html, type Markup } from './markup.js';
 import { badge, code, type Depth, deeper, fields, heading, isolated, leftOut, list, section } from './parts.js';
 

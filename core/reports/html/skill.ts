@@ -2,11 +2,11 @@ import { type Coverage, type Scan, type Unread, whyUnexamined } from '../../find
 import { isBarred } from '../../policy/decision.js';
 import { adviceOn } from '../advice.js';
 import { labelOfComponent, shortName, shownName, withRealPaths } from '../component.js';
+import type { Excerpts } from '../excerpts.js';
 import { labelOf, type Objection, objectionsIn } from '../objections.js';
 import { describeAcceptance } from '../text/accepted.js';
 import { counted, idOf, nameOfTarget } from '../text/wording.js';
 import { actList, actsSection } from './acts.js';
-import type { Excerpts } from './excerpts.js';
 import { findingsSection } from './findings.js';
 import { type Content, html, type Markup } from './markup.js';
 import { badge, code, type Depth, deeper, fields, heading, isolated, list, section, toneOf } from './parts.js';

@@ -1,7 +1,7 @@
 import { parseEnv } from 'node:util';
 import type { ValueNode } from '@humanwhocodes/momoa';
 import type { AST } from 'toml-eslint-parser';
-import { momoa, toml } from '../../text/lazy-libraries.js';
+import { momoa, toml } from '../../lazy-libraries.js';
 import type { SettingsLayout } from '../cataloger.js';
 import type { Node } from './node.js';
 

@@ -1,4 +1,4 @@
-import { zlib } from '../../text/lazy-libraries.js';
+import { zlib } from '../../lazy-libraries.js';
 import { archiveFormat, HEAD_SIZE } from '../content-type.js';
 import { pastLimit } from '../limits.js';
 import { fileMember, type Member, unreadMember } from '../member.js';

@@ -1,5 +1,5 @@
 import type { Entry } from 'yauzl';
-import { zlib } from '../../text/lazy-libraries.js';
+import { zlib } from '../../lazy-libraries.js';
 import { bufferOf, causeOf, isExecutable, type Member, unreadMember } from '../member.js';
 import { type Allowance, AllowanceSpent } from './allowance.js';
 

@@ -1,4 +1,4 @@
-import { jsonc } from '../lazy-libraries.js';
+import { jsonc } from '../../lazy-libraries.js';
 
 /** A string, an object or a list in a JSON text. */
 export interface JsonValue {

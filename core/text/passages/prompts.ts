@@ -1,4 +1,4 @@
-import { toml } from '../lazy-libraries.js';
+import { toml } from '../../lazy-libraries.js';
 import { normalize } from '../normalize.js';
 import { cut, type Passage, type Site } from './passage.js';
 

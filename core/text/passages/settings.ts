@@ -1,4 +1,5 @@
 import { AGENT_SETTINGS, HOOK } from '../../setup/declaration.js';
+import { singleQuoted } from '../../shell-word.js';
 import { readJsonc } from '../jsonc.js';
 import { lineIndex } from '../line-index.js';
 import { normalize, unifyLineEnds } from '../normalize.js';
@@ -6,7 +7,7 @@ import { cut, lineage, type Passage, type Site } from './passage.js';
 
 export type DeclaredSetting = NonNullable<Passage['setting']>;
 
-export const quoted = (word: unknown) => `'${String(word).replaceAll("'", "'\\''")}'`;
+export const quoted = (word: unknown) => singleQuoted(String(word));
 
 /** The name of a variable or a header. */
 export const nameOf = ({ key }: DeclaredSetting) => key.slice(key.lastIndexOf('.') + 1);

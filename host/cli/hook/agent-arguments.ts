@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { childProcess } from '../../../core/text/lazy-libraries.js';
+import { childProcess } from '../../../core/lazy-libraries.js';
 
 interface Process {
   readonly parent: number;

@@ -1,5 +1,5 @@
 import type { ActDraft, Consent, Passage, Site } from '../../../host/contracts/index.js';
-import { lineage, lineOf, settingAt, surroundings, tidy } from '../../../host/contracts/internal.js';
+import { lineage, lineKey, lineOf, settingAt, surroundings, tidy } from '../../../host/contracts/internal.js';
 import { doubtsAbout, MENTION, totalOf } from '../context/doubt.js';
 import { pattern } from '../matching/pattern.js';
 import type { Reading } from '../reader/reading.js';
@@ -109,7 +109,7 @@ export class ActList {
 
 const startOf = ({ value, file, line, trigger }: ActDraft) => JSON.stringify([value, file, line, trigger]);
 
-const placeOf = (site: Site) => `${lineOf(site)} ${site.passage.document.path}`;
+const placeOf = (site: Site) => lineKey(site.passage.document.path, lineOf(site));
 
 /** Weighing an act's surroundings costs more than finding it, so one that its file already has is passed over. */
 function keyOf({ kind, value, what, pinned, site }: SitedAct): string {

@@ -1,5 +1,13 @@
 import { type FindingDraft, siteOf } from '../../../host/contracts/index.js';
-import { LOWEST_SCORE, lineOf, surroundings, textOf, tidy, weightOf } from '../../../host/contracts/internal.js';
+import {
+  LOWEST_SCORE,
+  lineKey,
+  lineOf,
+  surroundings,
+  textOf,
+  tidy,
+  weightOf,
+} from '../../../host/contracts/internal.js';
 import { hidingOf, standsPlainly } from '../context/concealment.js';
 import { DECLARED, type Job } from '../context/purpose.js';
 import { pattern } from '../matching/pattern.js';
@@ -19,20 +27,18 @@ const STRANGE_HOST = "its address is not the skill's service, nor one in common 
 /** The threats that are a skill's job when its description says so. */
 const JOBS: Partial<Record<Threat, Job>> = { private_sent: 'sends conversations', remote_orders: 'takes orders' };
 
-const placeOf = (file: string, line: number) => `${line} ${file}`;
-
 /** The rule that flags each line by itself. */
 export function matchedLines(findings: readonly FindingDraft[]): Map<string, string> {
   const flagging = findings.filter(
     ({ severity = 'info', confidence = 0 }) => weightOf({ severity, confidence }) >= LOWEST_SCORE.SUSPICIOUS,
   );
-  return new Map(flagging.map(({ file, line, rule_id }) => [placeOf(file, line), rule_id]));
+  return new Map(flagging.map(({ file, line, rule_id }) => [lineKey(file, line), rule_id]));
 }
 
 function ruleMatching({ sites }: Judged, matched: ReadonlyMap<string, string>): string | undefined {
   for (const { passage, start, end } of sites) {
     for (let line = passage.lineAt(start); line <= passage.lineAt(end - 1); line++) {
-      const rule = matched.get(placeOf(passage.document.path, line));
+      const rule = matched.get(lineKey(passage.document.path, line));
       if (rule) return rule;
     }
   }

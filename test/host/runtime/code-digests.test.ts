@@ -40,7 +40,7 @@ it('changes with the code, models and parsers that judge a skill, and with nothi
       writeFileSync(join(root, 'package-lock.json'), JSON.stringify(lock));
     });
 
-  for (const path of ['core/text/normalize.ts', 'core/acts/act.ts', 'core/findings/score.ts'])
+  for (const path of ['core/text/normalize.ts', 'core/lazy-libraries.ts', 'core/acts/act.ts', 'core/findings/score.ts'])
     expect(editing(path)).toEqual(['engine']);
   for (const path of ['words/secrecy.ts', 'model/weights.bin'])
     expect(editing(`plugins/rule-engine/${path}`)).toEqual(['rule-engine']);

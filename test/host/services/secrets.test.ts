@@ -1,5 +1,5 @@
 import { expect, it, onTestFinished } from 'vitest';
-import { takeExcerpts } from '../../../core/reports/html/excerpts.js';
+import { takeExcerpts } from '../../../core/reports/excerpts.js';
 import { openStore } from '../../../core/store/store.js';
 import { RecordScans } from '../../../host/services/record-scans.js';
 import { Rescan } from '../../../host/services/rescan.js';

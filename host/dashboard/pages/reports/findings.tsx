@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import type { Acceptance, Finding } from '../../../../core/findings/finding.js';
-import type { Excerpt } from '../../../../core/reports/html/excerpts.js';
+import type { Excerpt } from '../../../../core/reports/excerpts.js';
 import { describeAcceptance } from '../../../../core/reports/text/accepted.js';
 import { counted, groupBy, idOf, percent } from '../../../../core/reports/text/wording.js';
 import { SeverityBadge } from '../../components/badges.js';

@@ -1,4 +1,4 @@
-import type { Excerpt } from '../../../../core/reports/html/excerpts.js';
+import type { Excerpt } from '../../../../core/reports/excerpts.js';
 import { Untrusted } from '../../components/untrusted.js';
 
 /** A finding among its lines, which the server has masked. */

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { excerptsOfScan } from '../../../../core/reports/excerpts.js';
 import { htmlDiffReport } from '../../../../core/reports/html/diff-report.js';
-import { excerptsOfScan } from '../../../../core/reports/html/excerpts.js';
 import { HtmlReport, htmlScanReport } from '../../../../core/reports/html/html-report.js';
 import { actWith, coverageWith, findingWith, HOSTILE_TEXT, RAW_CONTROL, scanWith } from '../../../support/scans.js';
 

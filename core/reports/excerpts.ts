@@ -1,9 +1,9 @@
-import type { Finding, FindingStep } from '../../findings/finding.js';
-import type { Scan } from '../../findings/scan.js';
-import type { Skill } from '../../skill/skill.js';
-import { realPath, withRealPaths } from '../component.js';
-import { groupBy } from '../text/wording.js';
+import type { Finding, FindingStep } from '../findings/finding.js';
+import type { Scan } from '../findings/scan.js';
+import type { Skill } from '../skill/skill.js';
+import { realPath, withRealPaths } from './component.js';
 import { SourceLines } from './source-lines.js';
+import { groupBy } from './text/wording.js';
 
 export const MOST_RULES = 40;
 export const MOST_PLACES = 5;

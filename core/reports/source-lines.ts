@@ -1,8 +1,8 @@
-import type { SkillFile } from '../../skill/skill.js';
-import { decodeBytes } from '../../text/decode-bytes.js';
-import { embeddedText } from '../../text/embedded/embedded-text.js';
-import { maskSecrets, printable } from '../../text/evidence.js';
-import { normalize, unifyLineEnds } from '../../text/normalize.js';
+import type { SkillFile } from '../skill/skill.js';
+import { decodeBytes } from '../text/decode-bytes.js';
+import { embeddedText } from '../text/embedded/embedded-text.js';
+import { maskSecrets, printable } from '../text/evidence.js';
+import { normalize, unifyLineEnds } from '../text/normalize.js';
 
 /** A file's lines as a report may show them, numbered as the layers number them. */
 export class SourceLines {
