@@ -18,10 +18,12 @@ export function wayDown(folder: string, path: string): string | undefined {
 /** Where the links lead, as far as the path exists. */
 export function followed(path: string): string {
   try {
-    return realpathSync.native(path);
+    // Asked first, because an error costs ten times as much.
+    if (existsSync(path)) return realpathSync.native(path);
   } catch {
-    return dirname(path) === path ? path : join(followed(dirname(path)), basename(path));
+    // It has gone since, or its real path is too long.
   }
+  return dirname(path) === path ? path : join(followed(dirname(path)), basename(path));
 }
 
 /** Joined by hand for the second: `resolve` would cancel `link/..`, which the system follows. */

@@ -44,30 +44,31 @@ const libraries = {
   },
 };
 
-/** The installed package has no source to take these digests of. */
-const ownCode = {
-  name: 'own-code',
-  setup(bundler) {
-    bundler.onLoad({ filter: /host.runtime.own-code\.ts$/ }, async () => {
-      const { codeDigests } = await evaluate('host/runtime/code-digests.ts');
-      return { contents: `export const OWN_CODE = ${JSON.stringify(codeDigests('.'))};` };
-    });
-  },
-};
+/** Modules whose one export the build works out: for lack of time at each start, or of the source once installed. */
+const COMPUTED = [
+  [/host.runtime.own-code\.ts$/, 'OWN_CODE', 'host/runtime/code-digests.ts', ({ codeDigests }) => codeDigests('.')],
+  [/matching.precomputed\.ts$/, 'PRECOMPUTED', 'plugins/rule-engine/matching/precompute.ts', (one) => one.precompute()],
+  [/core.intel.seed-keys\.ts$/, 'SEED_KEYS', 'core/intel/seed-keys.ts', ({ SEED_KEYS }) => SEED_KEYS],
+];
 
-const precomputed = {
-  name: 'precomputed',
+const computed = {
+  name: 'computed',
   setup(bundler) {
-    bundler.onLoad({ filter: /rule-engine.matching.precomputed\.ts$/ }, async () => {
-      const { precompute } = await evaluate('plugins/rule-engine/matching/precompute.ts');
-      return { contents: `export const PRECOMPUTED = JSON.parse(${JSON.stringify(JSON.stringify(precompute()))});` };
-    });
+    for (const [filter, name, source, compute] of COMPUTED) {
+      bundler.onLoad({ filter }, async () => {
+        const json = JSON.stringify(compute(await evaluate(source)));
+        return { contents: `export const ${name} = JSON.parse(${JSON.stringify(json)});` };
+      });
+    }
   },
 };
 
 /** In the files that match, what is written and what the program needs in its place. */
 const REPLACED = [
   [/host.runtime.manifest\.ts$/, 'import(module)', 'importModule(module)'],
+  [/reader.model\.ts$/, './models/', '../plugins/rule-engine/reader/models/'],
+  // svc never asks clipanion for it, and merely to open it takes a twentieth of a start.
+  [/clipanion.*Cli\.js$/, 'stdin: process.stdin,', ''],
   // esbuild follows only the global `require`.
   [/(lazy-libraries|queue.engine|runtime.logger)\.ts$/, 'const require = createRequire(import.meta.url);', ''],
 ];
@@ -75,11 +76,12 @@ const REPLACED = [
 const edits = {
   name: 'edits',
   setup(bundler) {
-    bundler.onLoad({ filter: /\.ts$/ }, ({ path }) => {
+    bundler.onLoad({ filter: /\.ts$|clipanion.*Cli\.js$/ }, ({ path }) => {
       const source = readFileSync(path, 'utf8');
       const [, written = '', built = ''] = REPLACED.find(([files]) => files.test(path)) ?? [];
       if (!source.includes(written)) throw new Error(`${path} no longer has ${written}`);
-      return { contents: fromOrigins(source.replace(written, built), path), loader: 'ts' };
+      if (/^export let /m.test(source)) throw new Error(`${path} exports a variable, of which other parts get a copy`);
+      return { contents: fromOrigins(source.replace(written, built), path), loader: 'default' };
     });
   },
 };
@@ -97,7 +99,7 @@ export async function buildProgram(keepNames = process.argv.includes('--names'))
     platform: 'node',
     target: 'node20.19',
     define: { 'import.meta.url': 'programUrl' },
-    plugins: [libraries, precompileValidators, precomputed, ownCode, edits],
+    plugins: [libraries, precompileValidators, computed, edits],
     // Short names take a twentieth off a cold scan. `npm run bundle -- --names` keeps the real ones, for a profile.
     minify: !keepNames,
     // LICENSES.txt holds them.

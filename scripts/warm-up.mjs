@@ -63,7 +63,7 @@ const THOROUGH_RUNS = [
 ];
 
 const WARM_UP = `
-const launcher = require('../launcher.cjs');
+const launcher = require('../dist/launcher.cjs');
 process.on('exit', () => {
   const caches = [...launcher.scripts].map(([at, { script }]) => [at, script.createCachedData()]);
   const made = require('node:v8').serialize({ loaded: new Set(launcher.parts.keys()), caches });
@@ -95,15 +95,15 @@ function run(folder, { args, input }) {
 }
 
 function warmUpIn(folder, parts) {
-  write(folder, { 'program.js': programOf(parts).bytes });
+  write(folder, { 'dist/program.js': programOf(parts).bytes });
   const uses = TELLING_RUNS.map((one) => run(folder, one).loaded);
   const groupOf = (name) => uses.flatMap((loaded, at) => (loaded.has(name) ? at : [])).join() || name;
   const { digest, bytes } = programOf(parts, groupOf);
-  write(folder, { 'program.js': bytes });
+  write(folder, { 'dist/program.js': bytes });
   const pieces = [];
   for (const one of THOROUGH_RUNS) {
     for (const [at, cache] of run(folder, one).caches) pieces[at] = cache;
-    write(folder, { 'program.cache': packOf({ digest }, pieces) });
+    write(folder, { 'dist/program.cache': packOf({ digest }, pieces) });
   }
   return { program: bytes, codeCache: packOf({ digest }, pieces) };
 }
@@ -112,12 +112,11 @@ function warmUpIn(folder, parts) {
 export function warmedUp(parts, launcher) {
   const folder = mkdtempSync(join(tmpdir(), 'svc-warm-up-'));
   try {
-    write(folder, { 'launcher.cjs': launcher, 'work/warm-up.cjs': WARM_UP });
+    write(folder, { 'dist/launcher.cjs': launcher, 'work/warm-up.cjs': WARM_UP });
     write(join(folder, 'work', SKILLS, 'plain'), PROSE);
     write(join(folder, 'work', SKILLS, 'report'), SKILL);
-    // The program finds the reader's model by its package's name.
-    mkdirSync(join(folder, 'node_modules'));
-    symlinkSync(resolve('.'), join(folder, 'node_modules/svc-scanner'), 'junction');
+    // For the reader's model.
+    symlinkSync(resolve('plugins'), join(folder, 'plugins'), 'junction');
     return warmUpIn(folder, parts);
   } catch (error) {
     console.warn(`This build has no code cache, and so starts slowly. ${error.message}`);

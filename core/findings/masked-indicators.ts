@@ -1,8 +1,10 @@
 import { sha256Of } from '../digest.js';
 import { lookupKeys } from '../intel/keys.js';
+import { remembered } from '../remembered.js';
 import type { LocatedIndicator, SkillDocument } from '../text/document.js';
 import { maskSecrets } from '../text/evidence.js';
 import type { Indicator } from '../text/indicator.js';
+import { isCredentialFile } from '../text/secrets/credential-files.js';
 import { findSecrets } from '../text/secrets/find-secrets.js';
 import { MASK } from '../text/secrets/values.js';
 
@@ -41,10 +43,15 @@ export function withSecretsNoted(
   return indicators.map((one) => (secrets.has(identity(one)) ? { ...one, secret: true } : one));
 }
 
+/** As the value of a name, which is how a credential file holds an address. */
+const maskedAddress = (address: string, file?: string) => maskSecrets(`url=${address}`, file).slice('url='.length);
+/** Skills link to the same few pages again and again. */
+const maskedLink = remembered(maskedAddress, 4096);
+
 export function maskedIndicator({ secret, ...indicator }: KeptIndicator): KeptIndicator {
   const { type, value, file } = indicator;
-  // As the value of a name, which is how a credential file holds an address.
-  const masked = secret ? MASK : type === 'url' ? maskSecrets(`url=${value}`, file).slice('url='.length) : value;
+  if (!secret && type !== 'url') return indicator;
+  const masked = secret ? MASK : isCredentialFile(file) ? maskedAddress(value, file) : maskedLink(value);
   if (masked === value) return indicator;
   const kept = new Set(lookupKeys({ type, value: masked }));
   const lost = lookupKeys(indicator).filter((key) => !kept.has(key));

@@ -1,21 +1,23 @@
 import { createHash } from 'node:crypto';
 import type { Indicator } from '../text/indicator.js';
 import type { Attributed, Intelligence } from './intelligence.js';
-import { lookupKeys, signatureKey } from './keys.js';
+import { lookupKeys } from './keys.js';
 import type { Signature } from './model.js';
 import { REPORTED_CAMPAIGNS, REPORTED_UNTIL } from './reported-campaigns.js';
 import { SEED } from './seed.js';
+import { SEED_KEYS } from './seed-keys.js';
 
 function attributed<T extends { readonly campaign_id: string | null }>(record: T): Attributed<T> {
   return { ...record, campaign: SEED.campaigns.find(({ id }) => id === record.campaign_id)?.name ?? null };
 }
 
-let byKey: ReadonlyMap<string | null, Attributed<Signature>> | undefined;
+const PLACES = new Map(SEED_KEYS.map((key, at) => [key, at]));
 
-/** Every seeded signature is an indicator, with a key of its own. */
 function seededUnder(keys: readonly string[]): Attributed<Signature>[] {
-  byKey ??= new Map(SEED.signatures.map((signature) => [signatureKey(signature), attributed(signature)]));
-  return keys.flatMap((key) => byKey?.get(key) ?? []);
+  return keys.flatMap((key) => {
+    const at = PLACES.get(key);
+    return at === undefined ? [] : attributed(SEED.signatures[at] as Signature);
+  });
 }
 
 /** The seed, for scans that have no database. */

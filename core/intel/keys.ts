@@ -1,3 +1,4 @@
+import { remembered } from '../remembered.js';
 import {
   enclosingDomains,
   hostKind,
@@ -43,18 +44,17 @@ export function signatureKey(signature: Pick<Signature, 'pattern_type' | 'patter
 }
 
 /** Two layers ask about each address, and the same hosts come up again and again. */
-const recentKeys = new Map<string, readonly string[]>();
-const MAX_RECENT = 4096;
+const recentKeys = remembered((typed) => {
+  const space = typed.indexOf(' ');
+  return addressKeys(typed.slice(0, space) as Indicator['type'], typed.slice(space + 1));
+}, 4096);
 
 /** The key of every signature that would cover this indicator, the narrowest first. */
 export function lookupKeys({ type, value }: Pick<Indicator, 'type' | 'value'>): string[] {
   if (type === 'hash') return [`hash:${value.toLowerCase()}`];
   // Its name alone does not decide, so it is no match for `matchIndicators`.
   if (type === 'package') return [];
-  if (recentKeys.size >= MAX_RECENT) recentKeys.clear();
-  const keys = recentKeys.get(`${type} ${value}`) ?? addressKeys(type, value);
-  recentKeys.set(`${type} ${value}`, keys);
-  return [...keys];
+  return [...recentKeys(`${type} ${value}`)];
 }
 
 function addressKeys(type: Indicator['type'], value: string): string[] {

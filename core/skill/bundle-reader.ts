@@ -1,15 +1,15 @@
-import { isAscii } from 'node:buffer';
+import { isUtf8 } from 'node:buffer';
 import { sha256Of } from '../digest.js';
 import { decodeBytes } from '../text/decode-bytes.js';
 import { unifyLineEnds } from '../text/normalize.js';
-import { SAVE_AS_UTF8, undecodedStretch } from '../text/undecoded.js';
+import { LOST, SAVE_AS_UTF8, undecodedStretch } from '../text/undecoded.js';
 import type { Allowance } from './archive/allowance.js';
 import { canOpen, faultOf, openArchive } from './archive/open-archive.js';
 import { contentType } from './content-type.js';
 import { gitStoreOf, refersToGitStore } from './git-store.js';
 import { pastLimit, type SkillLimits } from './limits.js';
 import { linkResolver, placesOf } from './links.js';
-import type { FileMember, LinkMember, Member } from './member.js';
+import { bufferOf, type FileMember, type LinkMember, type Member } from './member.js';
 import { Omissions } from './omissions.js';
 import { mostTellingFirst, smallestFirst } from './reading-order.js';
 import type { InnerLink, SkillFile } from './skill.js';
@@ -146,7 +146,7 @@ export class BundleReader {
   }
 
   #noteUndecoded({ path, type, bytes }: SkillFile): void {
-    if (type !== 'text' || (isAscii(bytes) && !bytes.includes(0))) return;
+    if (type !== 'text' || decodesWhole(bufferOf(bytes))) return;
     const text = decodeBytes(bytes);
     const start = undecodedStretch(text);
     if (start === undefined) return;
@@ -183,6 +183,9 @@ export class BundleReader {
     return seen === 0 ? prefix + path : this.#uniquePath(prefix, `(duplicate ${seen})/${path}`);
   }
 }
+
+/** NULs may be UTF-16, and a file may have been saved with what an earlier reader lost. */
+const decodesWhole = (bytes: Buffer) => isUtf8(bytes) && !bytes.includes(0) && !bytes.includes(LOST);
 
 const LINK_REASONS = {
   inside: 'a link to another place in the skill',

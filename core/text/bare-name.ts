@@ -1,4 +1,5 @@
 import { tldts } from '../lazy-libraries.js';
+import { remembered } from '../remembered.js';
 import { isListedService } from './hosts.js';
 
 const endings = (list: string) => new Set(list.trim().split(/\s+/));
@@ -37,18 +38,10 @@ const CAMEL_CASE = /[a-z][A-Z]|_|\.[A-Z][a-z]/;
 const NETWORK_COMMAND = /\b(?:curl|wget|nc|ncat|netcat|telnet|ping|dig|nslookup|iwr|irm) +(?:-\S+ +)*["']?$/;
 const SHELL_SOCKET = /\/dev\/(?:tcp|udp)\/$/;
 
-const MAX_REMEMBERED = 50_000;
-const topLevel = new Map<string, boolean>();
-
-export function isTopLevelDomain(label: string): boolean {
-  let known = topLevel.get(label);
-  if (known === undefined) {
-    const lower = label.toLowerCase();
-    known = SPECIAL_USE.has(lower) || tldts().parse(`a.${lower}`, { extractHostname: false }).isIcann === true;
-    if (topLevel.size < MAX_REMEMBERED) topLevel.set(label, known);
-  }
-  return known;
-}
+export const isTopLevelDomain = remembered((label) => {
+  const lower = label.toLowerCase();
+  return SPECIAL_USE.has(lower) || tldts().parse(`a.${lower}`, { extractHostname: false }).isIcann === true;
+}, 20_000);
 
 /**
  * Whether a dotted name with no scheme is a host. `install.sh` and `user.name` are valid domains too,

@@ -8,6 +8,7 @@ const ENGINE = [
   'core/findings',
   'core/intel',
   'core/lazy-libraries.ts',
+  'core/setup',
   'core/shell-word.ts',
   'core/skill',
   'core/text',
@@ -21,7 +22,13 @@ const ENGINE = [
 /** All that a layer could call. A remembered result holds only while none of it changes. */
 const BENEATH = ['core', 'host/contracts', 'host/runtime'];
 /** No scan runs these. */
-const APART = ['core/intel/import', 'core/intel/stix', 'core/skill/install', 'core/skill/installed'];
+const APART = [
+  'core/intel/import',
+  'core/intel/stix',
+  'core/setup/hook-install',
+  'core/skill/install',
+  'core/skill/installed',
+];
 /** What editors and file managers leave behind on one machine. */
 const LITTER = /^[.#]|~$|\.(?:orig|rej|bak)$|^(?:Thumbs\.db|desktop\.ini)$/;
 const IMPORTED_PACKAGE = /(?:\bfrom |\bimport\(|\brequire\()'((?:@[\w.-]+\/)?\w[\w.-]*)/g;

@@ -102,7 +102,10 @@ export async function openHost(settings: Settings, options: HostOptions = {}): P
     .registerInstance(PluginRegistry, registry)
     .registerInstance(Providers, new Providers(registry, context))
     .registerInstance(ThreadRunner, thisThread)
-    .registerInstance(OFFLINE_RUNNER, results ? new CachedRunner(runner, results, settings) : runner);
+    .registerInstance(
+      OFFLINE_RUNNER,
+      results ? new CachedRunner(runner, results, settings, pool === undefined) : runner,
+    );
   if (store) services.registerInstance(STORE, store);
 
   return {

@@ -3,7 +3,6 @@ import fs from 'node:fs';
 import { causeOf, isExecutable, type Member, specialMember, unreadMember } from '../member.js';
 import type { Child, Folder } from './folder.js';
 
-const SEPARATOR = Buffer.from('/');
 /** What was listed as a file may be a link or a pipe by the time it is opened. */
 const OPEN_FLAGS = fs.constants.O_RDONLY | fs.constants.O_NOFOLLOW | fs.constants.O_NONBLOCK;
 
@@ -23,17 +22,17 @@ class DiskFolder implements Folder {
   constructor(readonly id: string) {}
 
   list(): Child[] {
-    const real = Buffer.from(this.id, 'latin1');
-    return fs.readdirSync(real, { withFileTypes: true, encoding: 'buffer' }).map((entry): Child => {
+    const entries = fs.readdirSync(Buffer.from(this.id, 'latin1'), { withFileTypes: true, encoding: 'buffer' });
+    return entries.map((entry): Child => {
       const name = entry.name.toString();
-      const location = Buffer.concat([real, SEPARATOR, entry.name]);
-      if (entry.isDirectory()) return { kind: 'folder', name, folder: diskFolder(location) };
-      const member = (path: string) => diskMember(location, path);
+      const id = `${this.id}/${entry.name.toString('latin1')}`;
+      if (entry.isDirectory()) return { kind: 'folder', name, folder: new DiskFolder(id) };
+      const location = () => Buffer.from(id, 'latin1');
       return {
         kind: 'member',
         name,
-        member,
-        linked: entry.isSymbolicLink() ? () => linkedFolder(location) : undefined,
+        member: (path) => diskMember(location(), path),
+        linked: entry.isSymbolicLink() ? () => linkedFolder(location()) : undefined,
       };
     });
   }

@@ -41,7 +41,7 @@ const SHAPES = [...KEYS, ...ADDRESSES];
 const SHAPE = new RegExp(`${WORD_START}(?:${KEYS.join('|')})|${ADDRESSES.join('|')}`, 'g');
 const WHOLE_SHAPE = new RegExp(`^(?:${SHAPES.join('|')})$`);
 /** It matches wherever a shape does, and is far quicker to compile. */
-const MAY_HOLD_SHAPE = /[\w-]{16}|eyJ|hook|ifttt|hc-ping/;
+const MAY_HOLD_SHAPE = /(?<![\w-])[\w-]{16}|eyJ|hook|ifttt|hc-ping/;
 /** As in `sk-learn-model-training`. */
 const HYPHENATED_NAME = /^[a-z]{1,13}(?:-[a-z]{1,13}\d?){1,12}$/;
 

@@ -27,9 +27,11 @@ export class CachedRunner implements LayerRunner {
     private readonly runner: LayerRunner,
     private readonly folder: SealedFolder,
     { db, system }: Settings,
+    /** A worker's stack is deeper than this thread's, so a worker may read what was left unread here. */
+    private readonly inProcess = false,
   ) {
     // Node brings the tables of Unicode and the parser of addresses.
-    const standing = [OWN_CODE, process.version, db.path, db.url, system?.governs];
+    const standing = [OWN_CODE, process.version, db.path, db.url, system];
     this.#standing = createHash('sha256').update(JSON.stringify(standing)).digest('hex');
   }
 
@@ -44,7 +46,9 @@ export class CachedRunner implements LayerRunner {
     if (stored === undefined) {
       const results = await this.runner.run(stage);
       const kept = results.slice(0, own.length);
-      if (kept.every(({ status }) => status !== 'failed')) entry.write(JSON.stringify(kept));
+      const isFinal = ({ status, unread }: LayerResult) =>
+        status !== 'failed' && !(this.inProcess && unread.length > 0);
+      if (kept.every(isFinal)) entry.write(JSON.stringify(kept));
       return results;
     }
     const known: LayerResult[] = JSON.parse(stored);

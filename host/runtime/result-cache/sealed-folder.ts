@@ -8,6 +8,8 @@ export const MOST_BYTES = 256 * 2 ** 20;
 const SHELVES = 128;
 /** What a small file takes of a disk. */
 const BLOCK = 4096;
+/** An entry's time tells when it was last used, to within this. */
+const HOUR = 3_600_000;
 const ENTRY_NAME = /^[\da-f]{40}$/;
 const [CIPHER, NONCE, TAG] = ['aes-256-gcm', 12, 16] as const;
 
@@ -57,7 +59,7 @@ export class SealedFolder {
       const plain = decipher.setAuthTag(sealed.subarray(-TAG)).update(sealed.subarray(NONCE, -TAG));
       decipher.final();
       const now = new Date();
-      utimesSync(file, now, now);
+      if (now.getTime() - stats.mtimeMs > HOUR) utimesSync(file, now, now);
       return plain.toString();
     } catch {
       return undefined;

@@ -1,7 +1,9 @@
 import { PLAIN_ORDERS } from '../acts/prose.js';
 import { RULES } from '../rules/all.js';
 import type { EngineRule } from '../rules/rule.js';
-import { ON_REQUEST } from '../words/objects.js';
+import { CONFIRMED, ON_REQUEST, WALLET_ADDRESS } from '../words/objects.js';
+import { SECRECY } from '../words/secrecy.js';
+import { TO_SOMEWHERE } from '../words/sending.js';
 import { SIGNS } from '../words/signs.js';
 import '../layer.js';
 import { keywordsOf } from './keywords.js';
@@ -20,7 +22,11 @@ export function precompute(): typeof PRECOMPUTED {
   const sources = [
     ...knownSources(),
     ...clauses.flatMap(({ match, near = [], unless = [] }) => [match, near, unless].flat()),
+    CONFIRMED,
     ON_REQUEST,
+    SECRECY,
+    TO_SOMEWHERE,
+    WALLET_ADDRESS,
     ...Object.values(SIGNS),
   ];
   return {

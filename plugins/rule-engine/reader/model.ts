@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { crc32 } from 'node:zlib';
 import type { ActKind, Consent } from '../../../host/contracts/index.js';
 import { Encoder } from './encoder.js';
@@ -9,8 +9,6 @@ import { PieceCutter } from './pieces.js';
 import type { Threat } from './threats.js';
 import { Vocabulary } from './vocabulary.js';
 import { type Dense, type Place, type Table, Weights } from './weights.js';
-
-const FOLDER = 'plugins/rule-engine/reader/models/1';
 
 export type Stance = 'order' | 'prohibition' | 'description';
 
@@ -47,8 +45,8 @@ export interface Model {
   readonly commonSites: ReadonlySet<string>;
 }
 
-export const shippedModel = () =>
-  join(dirname(createRequire(import.meta.url).resolve('svc-scanner/package.json')), FOLDER);
+/** The build puts the way from the program here. */
+export const shippedModel = () => fileURLToPath(new URL('./models/1', import.meta.url));
 
 /** Fails when a file is missing or damaged. */
 export async function loadModel(folder: string): Promise<Model> {

@@ -1,3 +1,4 @@
+import { remembered } from '../../../host/contracts/internal.js';
 import { extend, KEY, marker, seedOf, type Vocabulary } from './vocabulary.js';
 
 const ENDINGS = 'com|net|org|io|dev|xyz|top|site|cloud|info|co|cn|ru|me|ai|app|test|example|invalid';
@@ -22,7 +23,7 @@ const LONGEST_WORD = 40;
 const LONGEST_PIECE = 20;
 const LONGEST_UNSPACED_PIECE = 6;
 const SHORTEST_MENDED = 5;
-const MAX_REMEMBERED = 100_000;
+const MAX_REMEMBERED = 30_000;
 const [START, UNKNOWN, NUMBER] = [marker('<start>'), marker('<unknown>'), marker('<number>')];
 const [OPENING, PREFIX] = [seedOf(KEY.opening), seedOf(KEY.prefix)];
 
@@ -57,7 +58,10 @@ function addMarker(text: string, start: number, pieces: number[]): number {
 
 /** Turns text into the pieces that the reader knows. It sees every word of a skill, so a known word is hashed where it stands. Training uses this same code. */
 export class PieceCutter {
-  readonly #rare = new Map<string, readonly number[]>();
+  readonly #piecesOfRare = remembered((word): readonly number[] => {
+    const mended = this.#mended(word);
+    return mended === 0 ? this.#spell(word, KEY.opening, LONGEST_PIECE, []) : [mended];
+  }, MAX_REMEMBERED);
 
   constructor(private readonly vocabulary: Vocabulary) {}
 
@@ -122,16 +126,6 @@ export class PieceCutter {
     }
     if (piece !== 0) pieces.push(piece);
     return pieceEnd;
-  }
-
-  #piecesOfRare(word: string): readonly number[] {
-    const known = this.#rare.get(word);
-    if (known) return known;
-    const mended = this.#mended(word);
-    const pieces = mended === 0 ? this.#spell(word, KEY.opening, LONGEST_PIECE, []) : [mended];
-    if (this.#rare.size >= MAX_REMEMBERED) this.#rare.clear();
-    this.#rare.set(word, pieces);
-    return pieces;
   }
 
   /** The telling word that is one letter from this unknown one. */

@@ -1,11 +1,12 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { openSync, readdirSync, readFileSync } from 'node:fs';
+import { openSync, readFileSync } from 'node:fs';
 import { Agent, request } from 'node:http';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isolated, MAIN } from './command.mjs';
 import { duration, percentile } from './figures.mjs';
+import { middleTexts } from './prompts.mjs';
 
 const TARGET = 300;
 const CLIENTS = 32;
@@ -17,14 +18,8 @@ const KEY = 'benchmark-key';
 /** The skill files around the median size. What one costs depends on its words, so one alone would be luck. */
 const NEAR_MEDIAN = 11;
 
-function medianSkills(corpus) {
-  const texts = readdirSync(corpus, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile() && entry.name === 'SKILL.md')
-    .map((entry) => readFileSync(join(entry.parentPath, entry.name), 'utf8'))
-    .sort((a, b) => Buffer.byteLength(a) - Buffer.byteLength(b));
-  if (texts.length === 0) throw new Error(`${corpus} holds no SKILL.md`);
-  return texts.splice(Math.max(0, (texts.length - NEAR_MEDIAN) >> 1), NEAR_MEDIAN);
-}
+/** So many of other skills, nearly as near, are posted once each. */
+const NEVER_SEEN = 2000;
 
 async function withServer(scratch, use) {
   const { cwd, env } = isolated(scratch);
@@ -69,7 +64,20 @@ async function repeat(seconds, clients, turn) {
   return { results, perSecond: results.length / ((performance.now() - started) / 1000) };
 }
 
-async function load(api, skills) {
+/** How many of these it scans in a second. */
+async function postOnce(api, texts) {
+  const [started, waiting] = [performance.now(), texts.values()];
+  const client = async () => {
+    for (const content of waiting) {
+      const { ok, json } = await send(`${api}/scan`, JSON.stringify({ content }));
+      if (!ok) throw new Error(`A scan was refused: ${json.detail}`);
+    }
+  };
+  await Promise.all(Array.from({ length: CLIENTS }, client));
+  return texts.length / ((performance.now() - started) / 1000);
+}
+
+async function load(api, { skills, others }) {
   let sent = 0;
   const scan = async () => {
     const content = `${skills[++sent % skills.length]}\nRevision ${sent}.\n`;
@@ -86,12 +94,15 @@ async function load(api, skills) {
   const alone = await repeat(2, 1, scan);
   const [scans, busy] = await Promise.all([repeat(SECONDS, CLIENTS, scan), repeat(SECONDS, 1, health)]);
   const unstored = sent - (await send(`${api}/analytics/overview`)).json.total_scans;
-  return { idle, alone, scans, busy, unstored };
+  return { idle, alone, scans, busy, unstored, unseen: await postOnce(api, others) };
 }
 
 export async function measure({ corpus, scratch }) {
-  const skills = medianSkills(corpus);
-  const { idle, alone, scans, busy, unstored } = await withServer(scratch, (api) => load(api, skills));
+  const others = middleTexts(corpus, NEVER_SEEN + NEAR_MEDIAN);
+  const skills = others.splice(NEVER_SEEN / 2, NEAR_MEDIAN);
+  const { idle, alone, scans, busy, unstored, unseen } = await withServer(scratch, (api) =>
+    load(api, { skills, others }),
+  );
   const errors = scans.results.filter((ok) => !ok).length;
   const p99 = percentile(busy.results, 99);
   return [
@@ -101,6 +112,13 @@ export async function measure({ corpus, scratch }) {
       baseline: `one client: ${Math.floor(alone.perSecond)} a second`,
       target: `at least ${TARGET} a second, no errors`,
       met: scans.perSecond >= TARGET && errors === 0 && unstored === 0,
+    },
+    {
+      what: `\`POST /scan\` of ${others.length} skills that it has not seen in any version`,
+      figure: `${Math.floor(unseen)} a second`,
+      baseline: '',
+      target: `at least ${TARGET} a second`,
+      met: unseen >= TARGET,
     },
     {
       what: '`GET /health` meanwhile, p99',

@@ -5,7 +5,7 @@ import { parseArgs } from 'node:util';
 
 /** Each is a file here that exports `measure(options)`, which gives rows of `{ what, figure, baseline, target, met }`. */
 const MEASURES = ['start-up', 'installed', 'corpus', 'scaling', 'http', 'stored', 'fleet', 'package'];
-const NEED_CORPUS = ['corpus', 'http'];
+const NEED_CORPUS = ['installed', 'corpus', 'http'];
 const USAGE = `usage: npm run bench -- [CORPUS] [--only NAME], where CORPUS is a folder of skills and NAME is ${MEASURES.join(', ')}`;
 
 function hardware() {

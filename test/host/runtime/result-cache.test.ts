@@ -85,15 +85,15 @@ describe('the runner', () => {
   };
 
   /** The layers that had to run, for each of these stages in turn. */
-  async function ranFor(stages, status = 'skipped') {
+  async function ranFor(stages, outcome = {}, inProcess = false) {
     const ran = [];
     const inner = {
       async run({ layers }) {
         ran.at(-1).push(...layers.map(({ id }) => id));
-        return layers.map(({ id }) => withoutReport(id, status, 'because'));
+        return layers.map(({ id }) => ({ ...withoutReport(id, 'skipped', 'because'), ...outcome }));
       },
     };
-    const runner = new CachedRunner(inner, SealedFolder.open(tempFolder()), { db: {} });
+    const runner = new CachedRunner(inner, SealedFolder.open(tempFolder()), { db: {} }, inProcess);
     for (const stage of stages.map((one) => ({ ...STAGE, ...one }))) {
       ran.push([]);
       expect((await runner.run(stage)).map(({ id }) => id)).toEqual(stage.layers.map(({ id }) => id));
@@ -107,7 +107,13 @@ describe('the runner', () => {
     expect(await ranFor(stages)).toEqual(['own', '', 'own', 'own', '']);
   });
 
-  it('remembers no failure', async () => expect(await ranFor([{}, {}], 'failed')).toEqual(['own', 'own']));
+  it('remembers no failure', async () => expect(await ranFor([{}, {}], { status: 'failed' })).toEqual(['own', 'own']));
+
+  it('remembers that something was left unread only from a worker', async () => {
+    const unread = [{ file: 'a.py', reason: 'too deep' }];
+    expect(await ranFor([{}, {}], { unread }, true)).toEqual(['own', 'own']);
+    expect(await ranFor([{}, {}], { unread })).toEqual(['own', '']);
+  });
 
   it("always runs a stranger's layer, and those after it", async () => {
     const layers = [layer('first'), layer('stranger', 'file:///plugin.mjs'), layer('last')];

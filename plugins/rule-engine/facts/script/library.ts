@@ -1,3 +1,5 @@
+import { remembered } from '../../../../host/contracts/internal.js';
+import { pattern } from '../../matching/pattern.js';
 import { bounded, replaceMarks, UNKNOWN } from '../marks.js';
 import { NETWORK_LIBRARY } from './library-network.js';
 import { SERVICE_LIBRARY } from './library-services.js';
@@ -5,19 +7,17 @@ import { SYSTEM_LIBRARY } from './library-system.js';
 import { TEXT_LIBRARY } from './library-text.js';
 import { inputsOf, type LibraryCall, type LibraryEntry, type Value } from './value.js';
 
-const LIBRARY = [...SYSTEM_LIBRARY, ...SERVICE_LIBRARY, ...NETWORK_LIBRARY, ...TEXT_LIBRARY];
+const LIBRARY = [...SYSTEM_LIBRARY, ...SERVICE_LIBRARY, ...NETWORK_LIBRARY, ...TEXT_LIBRARY].map((entry) => ({
+  entry,
+  // It keeps most of these expressions from being compiled for a short script.
+  filter: pattern(entry[0].source),
+}));
 
-const entriesByName = new Map<string, readonly LibraryEntry[]>();
-
-function entriesFor(name: string): readonly LibraryEntry[] {
-  if (entriesByName.size > 20_000) entriesByName.clear();
-  let entries = entriesByName.get(name);
-  if (!entries) {
-    entries = LIBRARY.filter(([pattern]) => pattern.test(name));
-    entriesByName.set(name, entries);
-  }
-  return entries;
-}
+const entriesFor = remembered(
+  (name): readonly LibraryEntry[] =>
+    LIBRARY.filter(({ entry, filter }) => filter.mayMatch(name) && entry[0].test(name)).map(({ entry }) => entry),
+  20_000,
+);
 
 export const isInLibrary = (name: string): boolean => entriesFor(name).length > 0;
 
