@@ -1,7 +1,7 @@
 import { build } from 'esbuild';
 import { asPart } from './as-part.mjs';
 
-/** Each of these dev dependencies is built alone, into a part of its own. */
+/** Each of these is built alone, into a part of its own. */
 export const APART = [
   // Installed, they and what they bring along would take 90 MB.
   '@anthropic-ai/sdk',
@@ -13,6 +13,8 @@ export const APART = [
   'prom-client',
   're2js',
   'tar-stream',
+  // Its 300 files take longer to load than all the rest of a scan. It stays in `dependencies`, for its types and audits.
+  'knex',
   // Asked for by `require`, where esbuild does not split.
   '@eslint-community/regexpp',
   '@humanwhocodes/momoa',
@@ -31,6 +33,8 @@ export const APART = [
 const CLIENTS = { '@anthropic-ai/sdk': 'Anthropic', openai: 'OpenAI' };
 /** One pg serves us and graphile-worker, whose copy of cosmiconfig asks for TypeScript only to read a `.ts` file. */
 const NOT_COPIED = ['pg', 'typescript'];
+/** knex asks for one only when a database of that kind is opened. */
+const DRIVERS = 'better-sqlite3 sqlite3 mysql mysql2 mariadb tedious oracledb pg-query-stream pg-native'.split(' ');
 
 export const partOf = (library) => `library.${library.replace('@', '').replaceAll('/', '.')}`;
 const entryOf = (library) =>
@@ -55,7 +59,7 @@ export async function buildLibrary(library) {
     supported: { 'dynamic-import': false },
     // Its default build hides its imports from a bundler.
     alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
-    external: NOT_COPIED,
+    external: [...NOT_COPIED, ...DRIVERS],
     plugins: [withoutWebhooks],
     minify: true,
     lineLimit: 200,

@@ -82,7 +82,7 @@ async function load(api, { skills, others }) {
   const scan = async () => {
     const content = `${skills[++sent % skills.length]}\nRevision ${sent}.\n`;
     const { ok, json } = await send(`${api}/scan`, JSON.stringify({ content }));
-    return ok && json.coverage.complete;
+    return ok && json.coverage.layers.every(({ status }) => status !== 'failed');
   };
   const health = async () => {
     await sleep(HEALTH_PAUSE_MS);
