@@ -107,7 +107,8 @@ export class WorkerPool implements LayerRunner {
         timeLimit: scan.layer_timeout,
         builtIn: this.intelligence === undefined,
       } satisfies WorkerSetup,
-      resourceLimits: { maxOldGenerationSizeMb: scan.worker_memory },
+      // Half of V8's usual young heap costs no time that can be measured.
+      resourceLimits: { maxOldGenerationSizeMb: scan.worker_memory, maxYoungGenerationSizeMb: 24 },
       minThreads: 1,
       maxThreads: this.threads,
       idleTimeout: Infinity,
