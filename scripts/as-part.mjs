@@ -7,7 +7,7 @@ const PATH = String.raw`"(${PART}|${OUTSIDE})/?([^"]+?)(?:\.js)?"`;
 const STATEMENT = new RegExp(String.raw`\bimport\s*(?:([\w$\s,{}*]+?)\s*from\s*)?${PATH};`, 'g');
 const CALL = new RegExp(String.raw`\bimport\(\s*${PATH}\s*\)`, 'g');
 const EXPORTS = /\bexport\s*\{([\w$\s,]*)\};\s*$/;
-/** As esbuild ends a library of CommonJS that is asked for by `import()`. */
+/** As esbuild ends a library of CommonJS that is asked for by `import()`. Node would give its names too. */
 const DEFAULT_EXPORT = /\bexport default ([\w$]+\(\));\s*$/;
 
 const named = (list) => list.split(',').flatMap((item) => (item.trim() ? [item.trim().split(/\s+as\s+/)] : []));
@@ -37,7 +37,7 @@ export function moduleAsPart(module, awaits) {
   const body = module
     .replace(STATEMENT, declaration)
     .replace(CALL, call)
-    .replace(DEFAULT_EXPORT, 'return{default:$1};')
+    .replace(DEFAULT_EXPORT, 'return((all)=>({...all,default:all}))($1);')
     .replace(EXPORTS, (_, list) => `return{${named(list).map(([local, key = local]) => `${key}:${local}`)}};`);
   const part = asPart(`'use strict';\n${inAscii(body)}`, awaits);
   // A form that is not known here must fail the build, and not the one command that needs this part.

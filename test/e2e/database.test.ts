@@ -20,12 +20,12 @@ function storedIds(cwd, name = USERS) {
   return ids;
 }
 
-it('creates no file and loads no database library when there is no database', () => {
+it('creates no database and loads no library for one when there is none', () => {
   const cwd = tempFolder(SKILLS);
   const loaded = (env) => scan(['b'], { cwd, env: { NODE_DEBUG: 'esm,module', ...env } }).stderr;
-  expect(loaded({})).not.toContain('node_modules/knex');
-  expect([readdirSync(cwd), readdirSync(CLEAN_ENV.HOME)]).toEqual([['a', 'b'], []]);
-  expect(loaded({ SVC_DB_PATH: 'svc.db' })).toContain('node_modules/knex');
+  expect(loaded({})).not.toContain('node_modules/better-sqlite3');
+  expect([readdirSync(cwd), readdirSync(CLEAN_ENV.HOME)]).toEqual([['a', 'b'], ['.cache']]);
+  expect(loaded({ SVC_DB_PATH: 'svc.db' })).toContain('node_modules/better-sqlite3');
 });
 
 it('stores scans and diffs after db init, with the same findings, then backs up and prunes them', () => {

@@ -27,7 +27,7 @@ function machine(files = {}) {
   });
   const [cwd, evil] = [join(root, 'repo/app'), join(root, 'repo/evil')];
   for (const name of ['svc', 'node', 'env']) chmodSync(join(evil, name), 0o755);
-  const own = { HOME: join(root, HOME), XDG_CONFIG_HOME: '', PATH: pathWithSvc() };
+  const own = { HOME: join(root, HOME), XDG_CONFIG_HOME: '', XDG_CACHE_HOME: tempFolder(), PATH: pathWithSvc() };
   const run = (command, skill, env = {}) => {
     const input = JSON.stringify({ hook_event_name: 'PreToolUse', tool_name: 'Skill', tool_input: { skill }, cwd });
     const options = { cwd, env: { ...own, ...env }, input, encoding: 'utf8' };
