@@ -17,6 +17,8 @@ const NOT_KNOWN = /[\udb80-\ue000]/;
 const KNOWN = /[^\udb80-\ue000]/;
 const MARKS_AND_UNKNOWNS = /(?:\ue000|[\udb80-\udbff][\udc00-\udfff])+/g;
 
+const MAX_VALUE_LENGTH = 65_536;
+
 export type Source =
   | { readonly kind: 'variable'; readonly name: string }
   | { readonly kind: 'environment' }
@@ -43,9 +45,24 @@ export function indexOfMark(mark: string): number {
   return (mark.codePointAt(0) ?? 0) - FIRST_MARK;
 }
 
+/** A long list of long values, joined, has millions of marks. To match them all at once would take hundreds of megabytes. */
+function* stretchesOf(text: string): Generator<string> {
+  for (let start = 0; start < text.length; ) {
+    const last = start + MAX_VALUE_LENGTH - 1;
+    const end = last + ((text.codePointAt(last) ?? 0) >= FIRST_MARK ? 2 : 1);
+    yield text.slice(start, end);
+    start = end;
+  }
+}
+
 export function marksIn(text: string): string[] {
-  const marks = (HAS_MARK.test(text) && text.match(MARKS)) || [];
-  return marks.length < 2 ? marks : [...new Set(marks)];
+  if (text.length <= MAX_VALUE_LENGTH) {
+    const marks = (HAS_MARK.test(text) && text.match(MARKS)) || [];
+    return marks.length < 2 ? marks : [...new Set(marks)];
+  }
+  const marks = new Set<string>();
+  for (const stretch of stretchesOf(text)) for (const mark of stretch.match(MARKS) ?? []) marks.add(mark);
+  return [...marks];
 }
 
 export function replaceMarks(text: string, replace: (mark: string) => string): string {
@@ -68,11 +85,14 @@ export function isPartlyKnown(text: string): boolean {
   return KNOWN.test(text);
 }
 
-const MAX_VALUE_LENGTH = 65_536;
-
 /** Doubling a string in a few lines must not exhaust memory. No origin is lost. */
 export function bounded(text: string): string {
-  return text.length > MAX_VALUE_LENGTH
-    ? `${literal(text, UNKNOWN).slice(0, MAX_VALUE_LENGTH / 2)}${derivedFrom(text)}`
-    : text;
+  if (text.length <= MAX_VALUE_LENGTH) return text;
+  let opening = '';
+  for (const stretch of stretchesOf(text)) {
+    const known = literal(stretch, UNKNOWN);
+    opening += opening.endsWith(UNKNOWN) && known.startsWith(UNKNOWN) ? known.slice(1) : known;
+    if (opening.length >= MAX_VALUE_LENGTH / 2) break;
+  }
+  return opening.slice(0, MAX_VALUE_LENGTH / 2) + derivedFrom(text);
 }
