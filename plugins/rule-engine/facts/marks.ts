@@ -45,24 +45,31 @@ export function indexOfMark(mark: string): number {
   return (mark.codePointAt(0) ?? 0) - FIRST_MARK;
 }
 
-/** A long list of long values, joined, has millions of marks. To match them all at once would take hundreds of megabytes. */
-function* stretchesOf(text: string): Generator<string> {
-  for (let start = 0; start < text.length; ) {
-    const last = start + MAX_VALUE_LENGTH - 1;
-    const end = last + ((text.codePointAt(last) ?? 0) >= FIRST_MARK ? 2 : 1);
-    yield text.slice(start, end);
-    start = end;
+const areShort = (texts: readonly string[]) => texts.reduce((sum, { length }) => sum + length, 0) <= MAX_VALUE_LENGTH;
+
+/** A long list of long values has millions of marks. To join it, or match them all at once, takes hundreds of megabytes. */
+function* stretchesOf(texts: Iterable<string>): Generator<string> {
+  for (const text of texts) {
+    for (let start = 0; start < text.length; ) {
+      const last = start + MAX_VALUE_LENGTH - 1;
+      const end = last + ((text.codePointAt(last) ?? 0) >= FIRST_MARK ? 2 : 1);
+      yield text.slice(start, end);
+      start = end;
+    }
   }
 }
 
-export function marksIn(text: string): string[] {
-  if (text.length <= MAX_VALUE_LENGTH) {
-    const marks = (HAS_MARK.test(text) && text.match(MARKS)) || [];
-    return marks.length < 2 ? marks : [...new Set(marks)];
-  }
+export function marksAmong(texts: readonly string[]): string[] {
+  if (areShort(texts)) return marksIn(texts.join(''));
   const marks = new Set<string>();
-  for (const stretch of stretchesOf(text)) for (const mark of stretch.match(MARKS) ?? []) marks.add(mark);
+  for (const stretch of stretchesOf(new Set(texts))) for (const mark of stretch.match(MARKS) ?? []) marks.add(mark);
   return [...marks];
+}
+
+export function marksIn(text: string): string[] {
+  if (text.length > MAX_VALUE_LENGTH) return marksAmong([text]);
+  const marks = (HAS_MARK.test(text) && text.match(MARKS)) || [];
+  return marks.length < 2 ? marks : [...new Set(marks)];
 }
 
 export function replaceMarks(text: string, replace: (mark: string) => string): string {
@@ -71,7 +78,7 @@ export function replaceMarks(text: string, replace: (mark: string) => string): s
 
 /** Something computed from these values, of which only the origins are known. */
 export function derivedFrom(...texts: readonly string[]): string {
-  return marksIn(texts.join('')).join('') || UNKNOWN;
+  return marksAmong(texts).join('') || UNKNOWN;
 }
 
 /** The known characters of a value, with `filler` for each stretch that is not known. */
@@ -85,14 +92,19 @@ export function isPartlyKnown(text: string): boolean {
   return KNOWN.test(text);
 }
 
-/** Doubling a string in a few lines must not exhaust memory. No origin is lost. */
-export function bounded(text: string): string {
-  if (text.length <= MAX_VALUE_LENGTH) return text;
-  let opening = '';
-  for (const stretch of stretchesOf(text)) {
+/** Doubling a string in a few lines must not exhaust memory, so a long one keeps only its opening. No origin is lost. */
+export function joined(texts: readonly string[], separator = ''): string {
+  const length = texts.reduce((sum, text) => sum + text.length + separator.length, -separator.length);
+  if (length <= MAX_VALUE_LENGTH) return texts.join(separator);
+  const pieces = texts.flatMap((text, at) => (at === 0 ? text : [separator, text]));
+  let [opening, last] = ['', ''];
+  for (const stretch of stretchesOf(pieces)) {
     const known = literal(stretch, UNKNOWN);
-    opening += opening.endsWith(UNKNOWN) && known.startsWith(UNKNOWN) ? known.slice(1) : known;
+    opening += known.startsWith(UNKNOWN) && last.endsWith(UNKNOWN) ? known.slice(1) : known;
+    last = known;
     if (opening.length >= MAX_VALUE_LENGTH / 2) break;
   }
-  return opening.slice(0, MAX_VALUE_LENGTH / 2) + derivedFrom(text);
+  return [opening.slice(0, MAX_VALUE_LENGTH / 2), marksAmong(pieces).join('') || UNKNOWN].join('');
 }
+
+export const bounded = (text: string): string => (text.length <= MAX_VALUE_LENGTH ? text : joined([text]));

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { bounded, literal, markFor, UNKNOWN } from '../../../plugins/rule-engine/facts/marks.js';
+import { bounded, joined, literal, markFor, UNKNOWN } from '../../../plugins/rule-engine/facts/marks.js';
 
 it('cuts a long value to its known opening, and keeps every origin', () => {
   const piece = fc.oneof(fc.nat(119_999).map(markFor), fc.constantFrom(UNKNOWN, 'a', ' b', '😀'));
@@ -12,6 +12,8 @@ it('cuts a long value to its known opening, and keeps every origin', () => {
       const text = filling + middle + filling;
       const origins = [...new Set(text.match(/[\u{f0000}-\u{10ffff}]/gu))].join('') || UNKNOWN;
       expect(bounded(text) === literal(text, UNKNOWN).slice(0, 32_768) + origins).toBe(true);
+      const texts = [middle, '', filling, middle, filling];
+      expect(joined(texts, middle) === bounded(texts.join(middle))).toBe(true);
     }),
     { numRuns: 50 },
   );

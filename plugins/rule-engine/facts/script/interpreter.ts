@@ -1,5 +1,5 @@
 import type { Passage, Site } from '../../../../host/contracts/index.js';
-import { bounded, derivedFrom, isPartlyKnown, literal, UNKNOWN } from '../marks.js';
+import { bounded, derivedFrom, isPartlyKnown, joined, literal, UNKNOWN } from '../marks.js';
 import type { Shell } from '../shell/shell.js';
 import { TooIntricate, type Trace } from '../trace.js';
 import { callLibrary, isInLibrary } from './library.js';
@@ -84,7 +84,7 @@ export class Interpreter {
         const parts = this.#all(term.parts, frame);
         return parts[0]?.items
           ? listOf(parts.flatMap((part) => part.items ?? [part]))
-          : { text: bounded(textsOf(parts).join('')) };
+          : { text: joined(textsOf(parts)) };
       }
       case 'format': {
         const values = this.#term(term.values, frame);

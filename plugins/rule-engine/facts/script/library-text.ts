@@ -1,5 +1,5 @@
 import { fromBase32, reverse, rot13, textInBytes } from '../../../../host/contracts/internal.js';
-import { bounded, derivedFrom, isPartlyKnown, UNKNOWN } from '../marks.js';
+import { bounded, derivedFrom, isPartlyKnown, joined, UNKNOWN } from '../marks.js';
 import { grow, inputsOf, type LibraryCall, type LibraryEntry, listOf, textsOf, type Value } from './value.js';
 
 const BYTES: Readonly<Record<string, (text: string) => Uint8Array>> = {
@@ -40,7 +40,7 @@ function join({ receiver, args: [argument], site }: LibraryCall): string {
   const [collection, separator] =
     argument && site.passage.language === 'python' ? [argument, receiver] : [receiver, argument];
   if (!collection.items) return collection.text;
-  return bounded(textsOf(collection.items).join(separator?.text.slice(0, 20) ?? ','));
+  return joined(textsOf(collection.items), separator?.text.slice(0, 20) ?? ',');
 }
 
 export function format(
@@ -115,7 +115,7 @@ export const TEXT_LIBRARY: readonly LibraryEntry[] = [
   [/^\.add_argument$/, addArgument],
   [/^\.join$/, join],
   [/^\.format$/, ({ receiver, args, named }) => format(receiver.text, args, named)],
-  [/^\.concat$/, ({ receiver, args }) => bounded(textsOf([receiver, ...args]).join(receiver.items ? ' ' : ''))],
+  [/^\.concat$/, ({ receiver, args }) => joined(textsOf([receiver, ...args]), receiver.items ? ' ' : '')],
   [
     /^\.replace(?:All)?$/,
     ({ receiver, args: [from, to] }) =>

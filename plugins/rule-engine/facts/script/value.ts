@@ -1,5 +1,5 @@
 import type { Passage, Site } from '../../../../host/contracts/index.js';
-import { bounded, derivedFrom, marksIn, UNKNOWN } from '../marks.js';
+import { bounded, derivedFrom, joined, marksAmong, UNKNOWN } from '../marks.js';
 import type { Shell } from '../shell/shell.js';
 import type { Trace } from '../trace.js';
 import type { FunctionTerm } from './term.js';
@@ -61,7 +61,7 @@ export function textsOf(values: Iterable<Value | undefined>): string[] {
 }
 
 export function listOf(items: readonly Value[]): Value {
-  return { text: bounded(textsOf(items).join(' ')), items: items.slice(0, MAX_ITEMS) };
+  return { text: joined(textsOf(items), ' '), items: items.slice(0, MAX_ITEMS) };
 }
 
 export function recordOf(entries: readonly (readonly [Value | null, Value])[]): Value {
@@ -70,7 +70,10 @@ export function recordOf(entries: readonly (readonly [Value | null, Value])[]): 
     for (const [name, field] of key ? [[key.text, value] as const] : (value.fields ?? [])) fields.set(name, field);
   }
   return {
-    text: bounded(entries.map(([key, value]) => (key ? `${key.text}: ${value.text}` : value.text)).join(' ')),
+    text: joined(
+      entries.map(([key, value]) => (key ? `${key.text}: ${value.text}` : value.text)),
+      ' ',
+    ),
     fields,
   };
 }
@@ -100,6 +103,6 @@ export function either(options: readonly Value[]): Value {
       (option) => option.ref?.includes('.') || option.handle || option.closure || KNOWN_AND_NOT_BLANK.test(option.text),
     ) ?? options[0];
   if (!best) return unknown();
-  const others = marksIn(textsOf(options).join('')).filter((mark) => !best.text.includes(mark));
+  const others = marksAmong(textsOf(options)).filter((mark) => !best.text.includes(mark));
   return others.length > 0 ? { ...best, text: bounded(others.join('') + best.text) } : best;
 }

@@ -1,6 +1,6 @@
 import { type Command, forEachChild, type Redirection, type SyntaxNode, type Word, type WordPart } from 'unbash';
 import type { Passage, Site } from '../../../../host/contracts/index.js';
-import { bounded, derivedFrom, isPartlyKnown, marksIn, UNKNOWN } from '../marks.js';
+import { bounded, derivedFrom, isPartlyKnown, joined, marksIn, UNKNOWN } from '../marks.js';
 import { isSecretName } from '../secret-names.js';
 import { TooIntricate, type Trace } from '../trace.js';
 import { FILE_PROGRAMS } from './files.js';
@@ -249,7 +249,7 @@ export class Shell {
   }
 
   #parts(parts: readonly WordPart[], passage: Passage): string {
-    return bounded(parts.map((part) => this.#part(part, passage)).join(''));
+    return joined(parts.map((part) => this.#part(part, passage)));
   }
 
   #part(part: WordPart, passage: Passage): string {
