@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { GEMINI, setUp } from './agents.js';
 import { expectLoaded, expectStopped, HONEST, honest, install, malicious, PAYLOAD, servers, write } from './trial.js';
 
@@ -18,7 +18,11 @@ describe.each([
   it('is stopped only if it is flagged', async () => {
     const machine = setUp(GEMINI, { [place]: SKILLS });
     await expectStopped(machine, () => load(machine, 'bad'));
-    expectLoaded(await load(machine, 'good'));
+    const { heard, output } = await load(machine, 'good');
+    // At its start the user is warned of the flagged skill beside it, which stops nothing.
+    const warning = /svc flagged this project's set-up/g;
+    expect(output.search(warning) !== -1).toBe(place === 'project');
+    expectLoaded({ heard, output: output.replace(warning, '') });
   });
 });
 
