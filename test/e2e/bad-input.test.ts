@@ -160,12 +160,20 @@ describe("a skill's text", () => {
 });
 
 describe('a pipe', () => {
+  /** More than a run gets ahead of its output, so that some are never judged however quick the scans are. */
+  const SKILLS = 1200;
+
   function piped(format, reader) {
     const cwd = tempFolder(
-      Object.fromEntries(Array.from({ length: 300 }, (_, n) => [`${n}/SKILL.md`, skillText('a')])),
+      Object.fromEntries(Array.from({ length: SKILLS }, (_, n) => [`${n}/SKILL.md`, skillText('a')])),
     );
     const line = `"$0" "$1" scan . --no-urls --no-llm --format ${format} | ${reader}; exit "\${PIPESTATUS[0]}"`;
-    return spawnSync('bash', ['-c', line, process.execPath, MAIN], { cwd, env: CLEAN_ENV, encoding: 'utf8' });
+    return spawnSync('bash', ['-c', line, process.execPath, MAIN], {
+      cwd,
+      env: CLEAN_ENV,
+      encoding: 'utf8',
+      maxBuffer: 2 ** 26,
+    });
   }
 
   it.each(['json', 'jsonl'])('that closes early ends the run quietly, and not as passed, in %s', (format) => {
@@ -173,7 +181,7 @@ describe('a pipe', () => {
   });
 
   it('that is read late still gets everything', () => {
-    expect(JSON.parse(piped('json', '(sleep 2; cat)').stdout)).toHaveLength(300);
+    expect(JSON.parse(piped('json', '(sleep 2; cat)').stdout)).toHaveLength(SKILLS);
   });
 });
 

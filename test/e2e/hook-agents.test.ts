@@ -17,7 +17,7 @@ function machine(files) {
   const root = tempFolder({ 'app/README.md': 'An app.', 'home/.profile': '', ...files });
   const cwd = join(root, 'app');
   const send = (event, flags = '', agentWords = []) => {
-    const env = { HOME: join(root, 'home'), PATH: pathWithSvc() };
+    const env = { HOME: join(root, 'home'), XDG_CACHE_HOME: join(root, 'cache'), PATH: pathWithSvc() };
     const input = JSON.stringify({ cwd, ...event }).replaceAll('ROOT', root);
     const words = ['-c', `svc hook ${flags}; exit $?`, 'agent', ...agentWords];
     const { status, stdout, stderr } = spawnSync('/bin/sh', words, { cwd, env, input, encoding: 'utf8' });
