@@ -60,6 +60,8 @@ export class HookCommand extends ScanningCommand {
     } catch (error) {
       // An input error here is about the event or the settings. Any other message may name a skill's files.
       return door.block(error instanceof InputError ? printable(error.message) : notScanned(door.subject));
+    } finally {
+      await door.watching;
     }
   }
 

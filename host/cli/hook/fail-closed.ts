@@ -22,7 +22,8 @@ const WATCHDOG = `setTimeout(() => {
     session.post('Runtime.evaluate', { expression: 'process.exit(${TIME_IS_UP})' });
     session.disconnect();
   } catch {}
-}, require('node:worker_threads').workerData);`;
+}, require('node:worker_threads').workerData);
+require('node:worker_threads').parentPort.postMessage('watching');`;
 
 /** Keeps back what is written to the stream from now on. */
 function withhold(stream: NodeJS.WriteStream): string[] {
@@ -41,6 +42,8 @@ export class FailClosed {
   /** How the agent is answered, and about what. Both are known better once the event is read. */
   answers: Pick<Gate, 'block' | 'pass'> = {};
   subject: Subject = 'skill';
+  /** A remembered result can be ready while the watchdog still starts, and to end the process then risks a crash. */
+  readonly watching: Promise<unknown>;
   private reason: string | undefined;
   private passed = false;
 
@@ -54,7 +57,8 @@ export class FailClosed {
     });
     process.on('exit', (status) => this.answer(status, held));
     for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => process.exit());
-    new Worker(WATCHDOG, { eval: true, execArgv: [], workerData: seconds * 1000 });
+    const watchdog = new Worker(WATCHDOG, { eval: true, execArgv: [], workerData: seconds * 1000 });
+    this.watching = new Promise((settled) => watchdog.once('message', settled).once('exit', settled));
   }
 
   pass(): number {
