@@ -1,4 +1,5 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
+import { sha256Of } from '../digest.js';
 
 export const ROLES = ['admin', 'analyst', 'scanner', 'readonly'] as const;
 export type Role = (typeof ROLES)[number];
@@ -16,7 +17,7 @@ export interface ApiKey {
 }
 
 export function hashKey(rawKey: string): string {
-  return createHash('sha256').update(rawKey).digest('hex');
+  return sha256Of(rawKey);
 }
 
 /** The prefix lets logs and secret scanners know one when they see it. */

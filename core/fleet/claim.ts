@@ -1,10 +1,10 @@
-import { createHash } from 'node:crypto';
+import { sha256Of } from '../digest.js';
 import { inventoryName } from '../inventory/item.js';
 import { LONGEST_LABEL, type SentSkill } from '../skill/sent-skill.js';
 import { safeText } from '../text/evidence.js';
 import type { Claim } from './records.js';
 
-const sha256 = (value: unknown) => createHash('sha256').update(JSON.stringify(value)).digest('hex');
+const sha256 = (value: unknown) => sha256Of(JSON.stringify(value));
 
 /**
  * The same for the sender and for the server. It covers all that a layer judges by, so nobody can have a harmless

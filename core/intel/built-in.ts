@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { sha256Of } from '../digest.js';
 import type { Indicator } from '../text/indicator.js';
 import type { Attributed, Intelligence } from './intelligence.js';
 import { lookupKeys } from './keys.js';
@@ -22,7 +22,7 @@ function seededUnder(keys: readonly string[]): Attributed<Signature>[] {
 
 /** The seed, for scans that have no database. */
 export function builtInIntelligence(): Intelligence {
-  const id = createHash('sha256').update(JSON.stringify(REPORTED_CAMPAIGNS)).digest('hex').slice(0, 12);
+  const id = sha256Of(JSON.stringify(REPORTED_CAMPAIGNS)).slice(0, 12);
   return {
     revision: async () => ({ id, source: 'built-in', updated_at: REPORTED_UNTIL }),
     lookup: async (keys) => seededUnder([...new Set(keys)]),

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { sha256Of } from '../digest.js';
 import type { Campaign, Publisher, Signature } from './model.js';
 import { REPORTED_CAMPAIGNS, REPORTED_UNTIL, type ReportedCampaign } from './reported-campaigns.js';
 
@@ -22,7 +22,7 @@ function signaturesOf(reported: ReportedCampaign): Signature[] {
   return reported.reports.flatMap(({ url, secondHand, indicators }) =>
     indicators.map(([type, value]): Signature => {
       // From the value, so that adding an indicator renumbers no other.
-      const suffix = createHash('sha256').update(value).digest('hex').slice(0, 8);
+      const suffix = sha256Of(value).slice(0, 8);
       return {
         id: `sig-${reported.slug}-${suffix}`,
         name: `${reported.name} ${type} ${suffix}`,

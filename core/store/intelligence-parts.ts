@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { sha256Of } from '../digest.js';
 import type { Attributed } from '../intel/intelligence.js';
 import { PATTERN_KEY, type Part, publisherKey } from '../team/copy.js';
 import { fromColumn } from './columns.js';
@@ -16,7 +16,7 @@ const IN_SPAN = `from signatures left join campaigns on campaigns.id = campaign_
   where enabled and signatures.added >= ? and signatures.added < ?`;
 const SIGNATURES = `select signatures.*, campaigns.name as campaign ${IN_SPAN} order by signatures.added`;
 
-const digestOf = (text: string) => createHash('sha256').update(text).digest('hex').slice(0, 16);
+const digestOf = (text: string) => sha256Of(text).slice(0, 16);
 
 /** The intelligence in slices, for a copy that takes only those which have changed. */
 export class IntelligenceParts {

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { sha256Of } from '../digest.js';
 import type { Finding } from '../findings/finding.js';
 import { givenName } from '../skill/sent-skill.js';
 import type { Skill } from '../skill/skill.js';
@@ -25,7 +25,7 @@ export function readingOf(skill: Skill): string {
   );
   const marks = [marked('executable'), marked('carried')];
   const reading = JSON.stringify([kind, entry, ...marks, placement?.scope, givenName(skill), declared]);
-  return createHash('sha256').update(reading).digest('hex').slice(0, 16);
+  return sha256Of(reading).slice(0, 16);
 }
 
 const keyOf = ({ fingerprint, severity, confidence }: Finding) => `${fingerprint} ${severity} ${confidence}`;

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { sha256Of } from '../digest.js';
 import { reopen } from '../findings/accept.js';
 import { NO_BASELINE, revisedEntries } from '../findings/baseline.js';
 import type { Scan } from '../findings/scan.js';
@@ -24,7 +24,7 @@ export function lineageOf(scan: Scan): string | null {
   const inFolder = IN_FOLDERS.includes(scan.kind);
   const name = (inFolder ? folderOf(scan) : undefined) ?? scan.skill_name;
   if (!name || !(inFolder || scan.kind === 'mcp_server')) return null;
-  return createHash('sha256').update(`${scan.kind} ${name}`).digest('hex').slice(0, 32);
+  return sha256Of(`${scan.kind} ${name}`).slice(0, 32);
 }
 
 /** The hashes of the archives around it come after these. */

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { sha256Of } from '../digest.js';
 import { reopen } from '../findings/accept.js';
 import type { Scan } from '../findings/scan.js';
 import { hasExpired, type Suppressions } from '../findings/suppressions.js';
@@ -10,7 +10,7 @@ import { hashesOf, lineageOf, toolsIn } from './shown.js';
 
 const RULED = /\+ruled-\w+/;
 
-const digestOf = (value: unknown) => createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 16);
+const digestOf = (value: unknown) => sha256Of(JSON.stringify(value)).slice(0, 16);
 
 export const termsRevision = (terms: Terms): string => digestOf(terms);
 

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { sha256Of } from '../../core/digest.js';
 import { describeFault } from '../../core/schema/fault.js';
 import type { DetectionLayer, LayerProvider, PluginContext, PluginOptions, Rule } from '../contracts/index.js';
 import { importPlugin } from './manifest.js';
@@ -30,9 +30,7 @@ export async function buildLayer(provider: LayerProvider | undefined, context: P
   const rules = new Map(layer.rules.map((rule) => [rule.id, rule]));
   const twice = layer.rules.find((rule) => rules.get(rule.id) !== rule);
   if (twice) throw new Error(`is malformed: it declares the rule ${twice.id} twice`);
-  const revision = createHash('sha256')
-    .update(JSON.stringify([context.options, layer.rules, layer.revision]))
-    .digest('hex');
+  const revision = sha256Of(JSON.stringify([context.options, layer.rules, layer.revision]));
   return { layer, rules, revision };
 }
 

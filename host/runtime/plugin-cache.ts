@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { CACHE_LIMITS, type Cache } from '../../core/cache.js';
+import { sha256Of } from '../../core/digest.js';
 import { maskSecrets } from '../../core/text/evidence.js';
 import type { Logger, PluginContext, PluginOptions } from '../contracts/index.js';
 import { causeOf } from './failure.js';
@@ -34,10 +34,7 @@ const unstored = new WeakMap<Cache, MemoryCache>();
 
 /** One plugin's share. Keys are hashed, so their length costs nothing and what they name is not stored. */
 function pluginCache(shared: Cache, plugin: string, logger: Logger): Cache {
-  const own = (key: string) =>
-    createHash('sha256')
-      .update(JSON.stringify([plugin, key]))
-      .digest('hex');
+  const own = (key: string) => sha256Of(JSON.stringify([plugin, key]));
   const carryOn = (error: unknown) => void logger.warn('The cache cannot be used', { plugin, cause: causeOf(error) });
   const memory = unstored.get(shared) ?? new MemoryCache();
   unstored.set(shared, memory);

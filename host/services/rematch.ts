@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { sha256Of } from '../../core/digest.js';
 import { accept, reopen, reportedSeverity, withoutOverride } from '../../core/findings/accept.js';
 import { rankFindings } from '../../core/findings/complete.js';
 import type { Finding } from '../../core/findings/finding.js';
@@ -21,7 +21,7 @@ import { ServerControls } from './server-controls.js';
 
 /** Shaped as a UUID, and the same in every process, so that of two rescans at once only one can store its result. */
 function successorId(scanId: string): string {
-  const digest = createHash('sha256').update(scanId).digest('hex');
+  const digest = sha256Of(scanId);
   return digest.replace(/^(.{8})(.{4})(.{3})(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5');
 }
 

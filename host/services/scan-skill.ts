@@ -1,6 +1,7 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import type { Settings } from '../../config/schema.js';
 import { capabilitiesOf } from '../../core/acts/capabilities.js';
+import { sha256Of } from '../../core/digest.js';
 import { accept } from '../../core/findings/accept.js';
 import { maskedScan } from '../../core/findings/masked-scan.js';
 import { type Coverage, isComplete, type Scan, type Unread } from '../../core/findings/scan.js';
@@ -53,10 +54,7 @@ function coverageOf(skill: Skill, results: readonly LayerResult[]): Coverage {
 function rulesRevision(results: readonly LayerResult[], plan: readonly PlannedLayer[]): string {
   const answered = results.filter(({ revision }) => revision !== null).map(({ id, revision }) => [id, revision]);
   const specs = plan.flatMap((one) => ('spec' in one && answered.some(([id]) => id === one.id) ? one.spec : []));
-  return createHash('sha256')
-    .update(JSON.stringify([codeRevision(specs), answered]))
-    .digest('hex')
-    .slice(0, 16);
+  return sha256Of(JSON.stringify([codeRevision(specs), answered])).slice(0, 16);
 }
 
 /** Runs the layers on one skill, and turns what they found into a scan that is scored and decided. */

@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import type { Settings } from '../../config/schema.js';
+import { sha256Of } from '../../core/digest.js';
 import { RULE_ENGINE, THREAT_INTEL } from '../../core/findings/standard-layers.js';
 import { forAnySender, type WrittenSuppressions } from '../../core/findings/suppressions.js';
 import type { Store } from '../../core/store/store.js';
@@ -88,7 +88,7 @@ export class ServeCopy {
     const running = this.registry.layers.filter(({ network }) => !(network && this.settings.scan.offline));
     const layers = await Promise.all(running.map((spec) => this.describe(spec)));
     const rules = { version: VERSION, layers, decisions: forAnySender(this.written) };
-    return { ...rules, revision: createHash('sha256').update(JSON.stringify(rules)).digest('hex').slice(0, 16) };
+    return { ...rules, revision: sha256Of(JSON.stringify(rules)).slice(0, 16) };
   }
 
   /** The options of a plugin or of a network layer may hold a key, so they stay here. */

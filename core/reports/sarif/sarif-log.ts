@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import type { Log, Message, Notification, ReportingDescriptor, Result, Suppression } from 'sarif';
 import { describeAct } from '../../acts/summary.js';
+import { sha256Of } from '../../digest.js';
 import { type Acceptance, type Finding, type Rule, SEVERITIES, type Severity } from '../../findings/finding.js';
 import { type Scan, whyUnexamined } from '../../findings/scan.js';
 import { weightOf } from '../../findings/score.js';
@@ -209,7 +209,7 @@ export class SarifLog {
 
   /** The same line in two skills is two alerts, and so is the same line twice in one file. */
   private fingerprint(uri: string, identity: string): string {
-    const hash = createHash('sha256').update(`${uri}\n${identity}`).digest('hex').slice(0, 16);
+    const hash = sha256Of(`${uri}\n${identity}`).slice(0, 16);
     const occurrence = (this.occurrences.get(hash) ?? 0) + 1;
     this.occurrences.set(hash, occurrence);
     return `${hash}:${occurrence}`;

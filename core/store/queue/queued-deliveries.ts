@@ -1,5 +1,6 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import type { Knex } from 'knex';
+import { sha256Of } from '../../digest.js';
 import type { Database } from '../database.js';
 import type { DeliveryScope, PendingDelivery, Retry } from '../deliveries.js';
 import { countOf, insertAll } from '../rows.js';
@@ -13,9 +14,7 @@ const newClaim = () => CARRIED + randomUUID();
 
 /** One for each destination, so that only a process which has the address takes its deliveries. */
 export const deliveryTask = ({ notifier, destination }: DeliveryScope): string =>
-  createHash('sha256')
-    .update(JSON.stringify([notifier, destination]))
-    .digest('hex');
+  sha256Of(JSON.stringify([notifier, destination]));
 
 function carry(trx: Knex.Transaction, deliveries: readonly PendingDelivery[]): Promise<void> {
   const tasks = deliveries.map((delivery) => ({

@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import type { Settings } from '../../../config/schema.js';
+import { sha256Of } from '../../../core/digest.js';
 import type { Skill } from '../../contracts/index.js';
 import type { LayerSpec } from '../layer-factory.js';
 import { type LayerResult, mergeDetections } from '../layer-result.js';
@@ -32,7 +32,7 @@ export class CachedRunner implements LayerRunner {
   ) {
     // Node brings the tables of Unicode and the parser of addresses.
     const standing = [OWN_CODE, process.version, db.path, db.url, system];
-    this.#standing = createHash('sha256').update(JSON.stringify(standing)).digest('hex');
+    this.#standing = sha256Of(JSON.stringify(standing));
   }
 
   async run(stage: Stage): Promise<LayerResult[]> {

@@ -3,7 +3,7 @@ import { lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, utimesSync, wr
 import { dirname, join } from 'node:path';
 import { sealOf } from './seal.js';
 
-export const MOST_BYTES = 256 * 2 ** 20;
+const MOST_BYTES = 256 * 2 ** 20;
 /** Each has an equal share of the room, so that to make room takes a look at few files. */
 const SHELVES = 128;
 /** What a small file takes of a disk. */

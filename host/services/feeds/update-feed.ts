@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import { keyOf } from '../../../config/feeds.js';
 import type { Settings } from '../../../config/schema.js';
+import { sha256Of } from '../../../core/digest.js';
 import { type Feed, KEY_PLACE } from '../../../core/intel/feeds/feed.js';
 import { dueAt, type FeedState, staleAt } from '../../../core/intel/feeds/state.js';
 import { MAX_ARCHIVE_BYTES, MAX_DOCUMENT_BYTES } from '../../../core/intel/import/limits.js';
@@ -45,7 +45,7 @@ function addressOf(feed: Feed): FeedAddress {
 
 function requestOf(feed: Feed): string {
   const parts = [feed.url, feed.format, feed.headers, keyOf(feed)];
-  return createHash('sha256').update(JSON.stringify(parts)).digest('hex');
+  return sha256Of(JSON.stringify(parts));
 }
 
 /** Fetches a feed, imports it, and matches the stored scans. One process at a time updates a feed. */

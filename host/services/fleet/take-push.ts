@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { type Settings, skillLimits } from '../../../config/schema.js';
+import { sha256Of } from '../../../core/digest.js';
 import { maskedLabels } from '../../../core/findings/masked-scan.js';
 import { claimOf, identityOf } from '../../../core/fleet/claim.js';
 import { isNews } from '../../../core/fleet/news.js';
@@ -102,7 +102,7 @@ export class TakePush {
     if (this.#basis?.revision !== revision) {
       const { layers, decisions } = await this.copy.rules();
       const all = [layers, decisions, await intelligence.patterns(), await intelligenceParts.publishers()];
-      this.#basis = { revision, digest: createHash('sha256').update(JSON.stringify(all)).digest('hex').slice(0, 16) };
+      this.#basis = { revision, digest: sha256Of(JSON.stringify(all)).slice(0, 16) };
     }
     return this.#basis.digest;
   }

@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { stateFolder } from '../../../config/environment.js';
+import { sha256Of } from '../../../core/digest.js';
 import type { Attributed, Intelligence, IntelRevision } from '../../../core/intel/intelligence.js';
 import { isExpired, type Publisher, type Signature } from '../../../core/intel/model.js';
 import { CopyFile } from '../../../core/store/copy-file.js';
@@ -41,7 +41,7 @@ export class LocalCopy {
   readonly #file: CopyFile;
 
   constructor(address: string) {
-    const name = createHash('sha256').update(address).digest('hex').slice(0, 16);
+    const name = sha256Of(address).slice(0, 16);
     this.#file = new CopyFile(join(stateFolder(), 'servers', `${name}.db`));
   }
 
